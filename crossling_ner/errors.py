@@ -1,0 +1,42 @@
+"""The errors that blame the input, not the program."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from os import PathLike
+
+
+class UserError(Exception):
+    """A mistake that the user can mend, shown as `FILE:LINE: what is wrong; what to do`."""
+
+    def __init__(
+        self, message: str, path: str | PathLike[str] | None = None, line: int | None = None
+    ) -> None:
+        self.path = path
+        self.line = line
+        super().__init__(locate(message, path, line))
+
+
+class FatalUserError(UserError, SystemExit):
+    """A `UserError` that, left uncaught, ends the process with its message and no traceback."""
+
+
+def locate(message: str, path: str | PathLike[str] | None, line: int | None = None) -> str:
+    if path is None:
+        return message
+    return f"{path}: {message}" if line is None else f"{path}:{line}: {message}"
+
+
+def shorten(text: str, width: int = 60) -> str:
+    """Quote a piece of input for a message."""
+    return repr(text if len(text) <= width else text[: width - 1] + "…")
+
+
+@contextmanager
+def without_traceback() -> Iterator[None]:
+    """For code that runs under the `allennlp` command, which has no handler of ours above it."""
+    try:
+        yield
+    except UserError as error:
+        fatal = FatalUserError(str(error))
+        fatal.code = str(error)
+        raise fatal from None

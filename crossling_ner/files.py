@@ -1,0 +1,117 @@
+"""Opening users' files: compression, encoding and line ends, for every reader alike."""
+
+import bz2
+import codecs
+import gzip
+import io
+import lzma
+import re
+import sys
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any, NamedTuple
+
+from crossling_ner.errors import UserError
+from crossling_ner.limits import MAX_LINE_CHARACTERS
+
+STANDARD_INPUT = "-"
+
+_UNREADABLE = (OSError, EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile)
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+
+
+def _mark_bad_byte(error: UnicodeError) -> tuple[str, int]:
+    """Decoders work on whole buffers, so a marker is the only way to learn a bad byte's line."""
+    assert isinstance(error, UnicodeDecodeError)
+    return chr(0xDC00 + error.object[error.start]), error.end
+
+
+codecs.register_error("crossling_ner.mark", _mark_bad_byte)
+
+
+def _open_zip(path: str | Path, mode: str) -> IO[bytes]:
+    with zipfile.ZipFile(path) as archive:
+        names = [name for name in archive.namelist() if not re.search("/$|^__MACOSX/", name)]
+        if len(names) != 1:
+            raise UserError(f"holds {len(names)} files; unpack it and name one of them", path)
+        return archive.open(names[0])
+
+
+_OPENERS: dict[str, Callable[..., Any]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+    ".zip": _open_zip,
+}
+
+
+def content_suffix(path: str | Path) -> str:
+    """The suffix under any compression: `.bin` for `vectors.bin.gz`."""
+    name = Path(str(path).lower())
+    return Path(name.stem).suffix if name.suffix in _OPENERS else name.suffix
+
+
+@contextmanager
+def open_bytes(path: str | Path) -> Iterator[IO[bytes]]:
+    """Open a file, decompressing by its suffix; `-` is standard input."""
+    try:
+        if str(path) == STANDARD_INPUT:
+            yield sys.stdin.buffer
+        else:
+            with _OPENERS.get(Path(path).suffix.lower(), open)(path, "rb") as stream:
+                yield stream
+    except FileNotFoundError:
+        raise UserError("no such file; check the path", path) from None
+    except _UNREADABLE as error:
+        reason = getattr(error, "strerror", None) or error
+        raise UserError(f"cannot be read: {reason}", path) from None
+
+
+def read_pieces(path: str | Path, encoding: str | None, size: int) -> Iterator[Line]:
+    """Yield a file's text unchanged, a line at a time, or `size` characters of a longer line."""
+    with open_bytes(path) as stream:
+        try:
+            text = io.TextIOWrapper(stream, encoding or "utf-8-sig", "crossling_ner.mark", "")
+        except LookupError:
+            raise UserError(f"unknown encoding {encoding!r}; try utf-8 or latin-1", path) from None
+        number = 1
+        try:
+            while piece := text.readline(size):
+                if bad := _NOT_TEXT.search(piece):
+                    raise UserError(_describe_bad_byte(bad.group(), encoding), path, number)
+                yield Line(number, piece)
+                number += piece.endswith(("\n", "\r"))
+        except UnicodeError as error:
+            raise UserError(f"{error}; check the `encoding` option", path, number) from None
+        finally:
+            if not text.closed:
+                text.detach()  # `open_bytes` owns the stream, which may be standard input
+
+
+def read_lines(path: str | Path, encoding: str | None = None) -> Iterator[Line]:
+    """Yield lines without their ends. Only LF, CR LF and CR end a line."""
+    for number, piece in read_pieces(path, encoding, MAX_LINE_CHARACTERS + 2):
+        text = piece.rstrip("\r\n")
+        if len(text) > MAX_LINE_CHARACTERS:
+            raise UserError(
+                f"line is over the limit of {MAX_LINE_CHARACTERS:,} characters; split it",
+                path,
+                number,
+            )
+        # Joining files with `cat` leaves a byte-order mark at each seam.
+        yield Line(number, text.removeprefix("\ufeff"))
+
+
+def _describe_bad_byte(marker: str, encoding: str | None) -> str:
+    return (
+        f"byte 0x{ord(marker) & 0xFF:02X} is not {encoding or 'UTF-8'} text; save the file as "
+        "UTF-8, or name its encoding with the `encoding` option (--encoding latin-1, cp1252, utf-16)"
+    )

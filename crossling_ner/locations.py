@@ -1,0 +1,27 @@
+"""Where corpora, vector tables, the bundled files and the parts of an archive live."""
+
+import os
+from pathlib import Path
+
+DATA_VARIABLE = "CROSSLING_NER_DATA"
+VECTORS_VARIABLE = "CROSSLING_NER_VECTORS"
+
+MANIFEST = "crossling_ner.json"
+PORTABLE_WEIGHTS = "weights.safetensors"
+
+BUNDLED = Path(__file__).parent / "bundled"
+SAMPLE = BUNDLED / "sample"
+CONFIGS = BUNDLED / "training_configs"
+
+
+def data_root() -> Path:
+    return _root(DATA_VARIABLE, "data")
+
+
+def vectors_root() -> Path:
+    return _root(VECTORS_VARIABLE, "vectors")
+
+
+def _root(variable: str, name: str) -> Path:
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache")
+    return Path(os.environ.get(variable) or cache / "crossling_ner" / name).expanduser()
