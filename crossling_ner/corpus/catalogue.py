@@ -1,0 +1,130 @@
+"""The corpora known by name: their files, terms, addresses and sizes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from crossling_ner.corpus.options import ReaderOptions
+from crossling_ner.errors import UserError
+from crossling_ner.locations import DATA_VARIABLE, data_root
+
+SPLITS = ("train", "dev", "test")
+
+
+@dataclass(frozen=True)
+class KnownCorpus:
+    name: str
+    language: str
+    credit: str
+    terms: str
+    folder: str
+    files: Mapping[str, str]
+    """File name by split."""
+    tokens: Mapping[str, int]
+    """Token count by split, without `-DOCSTART-` lines; a download must match it."""
+    address: str
+    downloadable: bool = True
+    options: ReaderOptions = field(default_factory=ReaderOptions)
+
+    def path(self, split: str) -> Path:
+        return data_root() / self.folder / self.files[split]
+
+    def how_to_get(self) -> str:
+        if self.downloadable:
+            return f"get it with `crossling-ner data download {self.name}`"
+        return (
+            f"it cannot be downloaded: obtain it as {self.address} describes and put "
+            f"{', '.join(self.files.values())} in {data_root() / self.folder}"
+        )
+
+    def require(self, split: str) -> Path:
+        path = self.path(split)
+        if not path.exists():
+            raise UserError(
+                f"corpus {self.name} is missing; {self.how_to_get()}, or set {DATA_VARIABLE} "
+                "to the folder that has it",
+                path,
+            )
+        return path
+
+
+def _by_split(*values: object) -> dict:
+    return dict(zip(SPLITS, values, strict=True))
+
+
+def _conll2002(language: str, stem: str, *tokens: int) -> KnownCorpus:
+    return KnownCorpus(
+        f"conll2002_{language}",
+        language,
+        "Tjong Kim Sang 2002",
+        "research use only",
+        "conll2002",
+        _by_split(f"{stem}.train", f"{stem}.testa", f"{stem}.testb"),
+        _by_split(*tokens),
+        "https://www.clips.uantwerpen.be/conll2002/ner/data/",
+        options=ReaderOptions(encoding="latin-1"),
+    )
+
+
+def _masakhaner(language: str, *tokens: int) -> KnownCorpus:
+    return KnownCorpus(
+        f"masakhaner_{language}",
+        language,
+        "Adelani et al. 2021",
+        "CC BY-NC 4.0",
+        f"masakhaner/{language}",
+        _by_split("train.txt", "dev.txt", "test.txt"),
+        _by_split(*tokens),
+        "https://raw.githubusercontent.com/masakhane-io/masakhane-ner/"
+        f"ba5843cd08aa491d5f96a5e809e71eb9ec461391/data/{language}/",
+    )
+
+
+CORPORA = {
+    corpus.name: corpus
+    for corpus in (
+        KnownCorpus(
+            "europarl_de",
+            "de",
+            "Faruqui and Padó 2010",
+            "no terms stated",
+            "europarl_de",
+            _by_split("train.txt", "dev.txt", "test.txt"),
+            _by_split(74_907, 14_801, 20_697),
+            "https://nlpado.de/~sebastian/software/ner/",
+        ),
+        _conll2002("es", "esp", 264_715, 52_923, 51_533),
+        _conll2002("nl", "ned", 202_644, 37_687, 68_875),
+        KnownCorpus(
+            "conll2003_en",
+            "en",
+            "Tjong Kim Sang and De Meulder 2003",
+            "Reuters text; bring your own copy",
+            "conll2003",
+            _by_split("eng.train", "eng.testa", "eng.testb"),
+            _by_split(203_621, 51_362, 46_435),
+            "https://www.clips.uantwerpen.be/conll2003/ner/",
+            downloadable=False,
+        ),
+        _masakhaner("amh", 25_819, 3_749, 7_449),
+        _masakhaner("ibo", 42_719, 6_304, 12_645),
+        _masakhaner("kin", 47_912, 6_711, 14_196),
+        _masakhaner("swa", 56_599, 7_263, 15_409),
+        _masakhaner("yor", 56_274, 7_115, 19_896),
+    )
+}
+
+
+def corpus_named(name: str) -> KnownCorpus:
+    if name not in CORPORA:
+        raise UserError(f"unknown corpus {name!r}; the known ones are {', '.join(CORPORA)}")
+    return CORPORA[name]
+
+
+def options_at(path: Path) -> ReaderOptions:
+    """The options of the known corpus that has this very file under the data root."""
+    for corpus in CORPORA.values():
+        for split, name in corpus.files.items():
+            if name == path.name and corpus.path(split).resolve() == path.resolve():
+                return corpus.options
+    return ReaderOptions()

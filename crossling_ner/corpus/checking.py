@@ -1,0 +1,128 @@
+"""What is worth knowing about tagged files before training on them."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import combinations
+
+from crossling_ner.corpus.reading import Corpus
+from crossling_ner.errors import locate, shorten
+
+_LONG_SENTENCE = 200
+_FEW_EXAMPLES = 20
+_SHORTEST_TELLING_SENTENCE = 4
+_EXAMPLES_SHOWN = 5
+_TYPES_COMPARED = 300
+
+
+def describe(corpus: Corpus, has_vector: Callable[[str], bool] | None = None) -> Iterator[str]:
+    counts = corpus.type_counts()
+    documents = {sentence.document for sentence in corpus.sentences} - {None}
+    scheme = corpus.scheme.name.upper() if corpus.scheme else "spans"
+    yield f"{corpus.path}: {corpus.layout}, {scheme}"
+    yield (
+        f"  {len(corpus.sentences):,} sentences, {corpus.token_count():,} tokens, "
+        f"{counts.total():,} entities" + (f", {len(documents):,} documents" if documents else "")
+    )
+    yield "  types: " + (", ".join(f"{name} {n:,}" for name, n in counts.most_common()) or "none")
+    if has_vector:
+        tokens = [token for sentence in corpus.sentences for token in sentence.tokens]
+        named = [t for s in corpus.sentences for span in s.spans for t in s.tokens[span.start : span.end]]
+        shares = [sum(map(has_vector, words)) / max(1, len(words)) for words in (tokens, named)]
+        yield f"  vectors cover {shares[0]:.1%} of tokens and {shares[1]:.1%} of entity tokens"
+
+
+def findings(corpora: Sequence[Corpus]) -> Iterator[str]:
+    for corpus in corpora:
+        for check in (_repairs, _long_sentences, _rare_types, _disagreements):
+            yield from check(corpus)
+    for first, second in combinations(corpora, 2):
+        yield from _overlap(first, second)
+    yield from _similar_types(corpora)
+
+
+def _repairs(corpus: Corpus) -> Iterator[str]:
+    if lines := corpus.repaired_lines:
+        shown = ", ".join(map(str, lines[:_EXAMPLES_SHOWN]))
+        message = f"ill-formed entities repaired as conlleval does: {len(lines)} (from line {shown})"
+        yield locate(message, corpus.path, lines[0])
+
+
+def _long_sentences(corpus: Corpus) -> Iterator[str]:
+    if long := [s for s in corpus.sentences if len(s.tokens) > _LONG_SENTENCE]:
+        longest = max(long, key=lambda sentence: len(sentence.tokens))
+        message = (
+            f"very long sentences, over {_LONG_SENTENCE} tokens: {len(long)}; this one has "
+            f"{len(longest.tokens):,}; are empty lines missing?"
+        )
+        yield locate(message, corpus.path, longest.lines[0])
+
+
+def _rare_types(corpus: Corpus) -> Iterator[str]:
+    rare = [f"{name} ({n})" for name, n in sorted(corpus.type_counts().items()) if n < _FEW_EXAMPLES]
+    if rare:
+        message = f"few examples, under {_FEW_EXAMPLES}, of {', '.join(rare)}; expect weak scores there"
+        yield locate(message, corpus.path)
+
+
+def _disagreements(corpus: Corpus) -> Iterator[str]:
+    """Names that have several types, or that are mostly tagged but sometimes left as O."""
+    lines: dict[tuple[str, ...], dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for sentence in corpus.sentences:
+        for start, end, entity_type in sentence.spans:
+            lines[sentence.tokens[start:end]][entity_type].append(sentence.lines[start])
+    lengths = defaultdict(set)
+    for name in lines:
+        lengths[name[0]].add(len(name))
+    for sentence in corpus.sentences:
+        tagged = {position for start, end, _ in sentence.spans for position in range(start, end)}
+        for start, token in enumerate(sentence.tokens):
+            for length in lengths.get(token, ()):
+                name = sentence.tokens[start : start + length]
+                if len(name) == length and name in lines and tagged.isdisjoint(range(start, start + length)):
+                    lines[name]["O"].append(sentence.lines[start])
+
+    def is_mixed(uses: dict[str, list[int]]) -> bool:
+        untagged = len(uses.get("O", ()))
+        return len(uses) - bool(untagged) > 1 or 0 < 2 * untagged <= sum(map(len, uses.values()))
+
+    mixed = [(name, uses) for name, uses in lines.items() if is_mixed(uses)]
+    mixed.sort(key=lambda item: -sum(map(len, item[1].values())))
+    for name, uses in mixed[:_EXAMPLES_SHOWN]:
+        ways = sorted(uses.items(), key=lambda item: -len(item[1]))
+        listed = ", ".join(f"{tag} {len(at)}× (line {at[0]})" for tag, at in ways)
+        message = f"{shorten(' '.join(name))} is tagged in different ways: {listed}"
+        yield locate(message, corpus.path, ways[-1][1][0])
+    if len(mixed) > _EXAMPLES_SHOWN:
+        yield locate(f"{len(mixed) - _EXAMPLES_SHOWN} more names are tagged in different ways", corpus.path)
+
+
+def _overlap(first: Corpus, second: Corpus) -> Iterator[str]:
+    seen = {s.tokens for s in first.sentences if len(s.tokens) >= _SHORTEST_TELLING_SENTENCE or s.spans}
+    if shared := [sentence for sentence in second.sentences if sentence.tokens in seen]:
+        message = (
+            f"overlap: {len(shared):,} of {len(second.sentences):,} sentences, from this one on, are "
+            f"also in {first.path}; scores on them flatter a model trained on the other"
+        )
+        yield locate(message, second.path, shared[0].lines[0])
+
+
+def _similar_types(corpora: Sequence[Corpus]) -> Iterator[str]:
+    counts = sum((corpus.type_counts() for corpus in corpora), Counter[str]())
+    names = [name for name, _ in counts.most_common(_TYPES_COMPARED)]
+    home = {name: corpus.path for corpus in reversed(corpora) for name in corpus.types}
+    for common, rarer in combinations(names, 2):
+        if _look_alike(common, rarer):
+            message = (
+                f"type {rarer} looks like {common} in {home[common]}; if they are one, "
+                f'join them with `type_map` {{"{rarer}": "{common}"}}'
+            )
+            yield locate(message, home[rarer])
+
+
+def _look_alike(first: str, second: str) -> bool:
+    short, long = sorted((re.sub(r"[\W_]", "", name.casefold()) for name in (first, second)), key=len)
+    if short == long or (len(short) >= 3 and long.startswith(short)):
+        return True
+    return sorted(short) == sorted(long) or SequenceMatcher(None, short, long).ratio() >= 0.85

@@ -1,0 +1,86 @@
+"""How the rows of a column file split into cells."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from crossling_ner.corpus.layouts.record import split_on_spaces
+
+_QUOTED = re.compile(r'"((?:[^"]|"")+)"')
+_FORMULA_GUARD = re.compile(r"'(?='*[=+\-@].)")
+_NAMES = {"\t": "tabs", ",": "commas", ";": "semicolons", "|": "bars", " ": "spaces"}
+
+
+@dataclass(frozen=True)
+class Delimiter:
+    character: str
+    quoted: bool = False
+
+    def __str__(self) -> str:
+        return _NAMES[self.character]
+
+    def split(self, text: str) -> list[str]:
+        """A row's cells without the empty ones at its end, so an empty row has none."""
+        if self.character == " ":
+            cells = split_on_spaces(text)
+        elif self.character == "|":
+            cells = text.rstrip("|").rsplit("|", 1) if text.startswith("||") else text.split("|")
+        elif self.quoted and '"' in text:
+            cells = self._split_quoted(text)
+        else:
+            cells = text.split(self.character)
+        while cells and not cells[-1].strip(" \t"):
+            cells.pop()
+        if " " in text:
+            cells = [cell.strip(" ") or cell for cell in cells]
+        if self.quoted and "'" in text:
+            cells = [cell[1:] if _FORMULA_GUARD.match(cell) else cell for cell in cells]
+        return cells
+
+    def _split_quoted(self, text: str) -> list[str]:
+        # Row by row, so that a lone quotation mark cannot swallow the rows after it.
+        rows = csv.reader([text], delimiter=self.character, strict=True, skipinitialspace=True)
+        try:
+            return next(rows)
+        except csv.Error:
+            return text.split(self.character)
+
+
+def recognise_delimiter(
+    texts: Sequence[str], is_tag: Callable[[str], bool], suffix: str
+) -> Delimiter:
+    """The delimiter under which most rows have the same number of cells, one of them a tag."""
+    candidates = [
+        Delimiter("\t", quoted=_has_quoted_tab_cells(texts, is_tag)),
+        Delimiter(",", quoted=True),
+        Delimiter(";", quoted=True),
+        Delimiter("|"),
+        Delimiter(" "),
+    ]
+    tables = [[candidate.split(text) for text in texts] for candidate in candidates]
+    scores = [_agreement([row for row in rows if any(map(is_tag, row))]) for rows in tables]
+    if max(scores) < 0.2 * len(texts):
+        # No tags to go by. Commas and semicolons are then as likely to be part of the text.
+        scores = [_agreement(rows) for rows in tables]
+        scores = [score if score >= 0.6 * len(texts) else 0 for score in scores]
+        if not any(scores):
+            return candidates[suffix == ".csv"]
+    # Spaces come last, and win only clearly, because they also split `New York<TAB>B-LOC`.
+    good_enough = 0.6 * max(scores)
+    return next(c for c, score in zip(candidates, scores, strict=True) if score >= good_enough)
+
+
+def _agreement(rows: Sequence[list[str]]) -> int:
+    return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
+
+
+def _has_quoted_tab_cells(texts: Sequence[str], is_tag: Callable[[str], bool]) -> bool:
+    """Spreadsheets quote cells in tab-separated files; corpora use `"` as an ordinary token."""
+    cells = (cell for text in texts if '"' in text for cell in text.split("\t") if '"' in cell)
+    matches = [_QUOTED.fullmatch(cell) for cell in cells]
+    contents = [match[1] for match in matches if match]
+    return len(contents) == len(matches) and any(
+        '"' in content or content == "," or is_tag(content) for content in contents
+    )

@@ -1,0 +1,49 @@
+"""The values that every part of the project exchanges."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+
+class Span(NamedTuple):
+    """An entity over `tokens[start:end]`."""
+
+    start: int
+    end: int
+    type: str
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """Tokens and the entities among them. `spans` are in order and never overlap."""
+
+    tokens: tuple[str, ...]
+    spans: tuple[Span, ...] = ()
+    pos: tuple[str, ...] | None = None
+    document: int | str | None = None
+    lines: Sequence[int] = field(default=(), compare=False, repr=False)
+    """Each token's line in the file that it came from, for messages."""
+
+    def name(self, span: Span) -> str:
+        return " ".join(self.tokens[span.start : span.end])
+
+    def to_json(self) -> dict[str, Any]:
+        row: dict[str, Any] = {
+            "tokens": list(self.tokens),
+            "spans": [list(span) for span in self.spans],
+        }
+        if self.pos is not None:
+            row["pos"] = list(self.pos)
+        if self.document is not None:
+            row["document"] = self.document
+        return row
+
+    def slice(self, start: int, end: int) -> "Sentence":
+        """The tokens from `start` to `end`, with the entities that lie wholly among them."""
+        spans = tuple(
+            Span(span.start - start, span.end - start, span.type)
+            for span in self.spans
+            if start <= span.start and span.end <= end
+        )
+        pos = self.pos and self.pos[start:end]
+        return Sentence(self.tokens[start:end], spans, pos, self.document, self.lines[start:end])
