@@ -1,0 +1,1 @@
+"""Span scores. Imports no torch."""
