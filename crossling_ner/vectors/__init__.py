@@ -1,0 +1,1 @@
+"""Word-vector tables: reading, making and judging them. Reading one imports no torch."""

@@ -1,0 +1,68 @@
+"""Finding tables by name, and keeping them with the models that use them."""
+
+import os
+import shutil
+from pathlib import Path
+
+from crossling_ner.errors import UserError
+from crossling_ner.locations import MANIFEST, VECTORS_VARIABLE, vectors_root
+from crossling_ner.vectors.table import VectorTable
+
+ARCHIVE_FOLDER = "tables"
+
+
+def table_folder(name: str) -> Path:
+    """A name such as `de.imported` lies under the vectors root; one with a slash is a path."""
+    return Path(name).expanduser() if "/" in name else vectors_root() / name
+
+
+def open_table(name: str) -> VectorTable:
+    folder = table_folder(name)
+    if not folder.exists():
+        raise UserError(
+            f"vector table {folder.name} is missing; make it with `{_command_for(folder.name)}`, "
+            f"or set {VECTORS_VARIABLE} to the folder that has it",
+            folder,
+        )
+    return VectorTable(folder)
+
+
+def attach_table(name: str, serialization_dir: str | None) -> VectorTable:
+    """Open a model's own copy of a table, making that copy when training starts."""
+    if serialization_dir is None:
+        return open_table(name)
+    copy = Path(serialization_dir, ARCHIVE_FOLDER, Path(name).name)
+    # Once training has begun, another table of the same name must never stand in for this one.
+    if not Path(serialization_dir, MANIFEST).exists():
+        source = open_table(name).folder
+        if copy.exists() and not _same_files(source, copy):
+            raise UserError(f"two different tables are named {copy.name}; rename one", source)
+        if not copy.exists():
+            shutil.copytree(source, copy, copy_function=_link_or_copy)
+    return VectorTable(copy)
+
+
+def _same_files(source: Path, copy: Path) -> bool:
+    return (source / "scales.npy").read_bytes() == (copy / "scales.npy").read_bytes()
+
+
+def _link_or_copy(source: str, destination: str) -> None:
+    try:
+        os.link(os.path.realpath(source), destination)
+    except OSError:  # on another file system
+        shutil.copyfile(source, destination)
+
+
+def _command_for(name: str) -> str:
+    language, _, kind = name.partition(".")
+    method, *languages = kind.split("-")
+    arguments = {
+        "spectral": f"spectral --language {language}",
+        "bilbowa": f"bilbowa --languages {' '.join(languages)}",
+        "aligned": f"align --languages {' '.join(languages)}",
+        "subwords": "subwords",
+        "imported": f"import SOURCE --language {language}",
+    }
+    return "crossling-ner vectors " + arguments.get(
+        method, f"import SOURCE --language {language} --kind {kind or 'KIND'}"
+    )
