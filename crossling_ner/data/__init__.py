@@ -1,0 +1,1 @@
+"""From sentences to AllenNLP's instances and batches."""

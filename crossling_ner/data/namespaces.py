@@ -1,0 +1,46 @@
+"""What the vocabulary holds, and how any token is made safe to store in it."""
+
+import json
+import re
+
+from allennlp.data import Vocabulary
+
+from crossling_ner.errors import UserError
+
+CHARACTERS = "characters"
+LABELS = "labels"
+POS = "pos"
+
+_NEEDS_ESCAPE = re.compile(r"[\r\n]|@@")
+_LANGUAGE = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,31}")
+
+
+def words_of(language: str) -> str:
+    return f"{language}_words"
+
+
+def types_of(language: str) -> str:
+    return f"{language}_type_labels"  # the ending keeps AllenNLP from adding padding
+
+
+def check_language(language: str) -> str:
+    if not _LANGUAGE.fullmatch(language):
+        raise UserError(f"{language!r} is no language name; use a short one such as de or swa")
+    return language
+
+
+def escape(token: str) -> str:
+    """Vocabulary files lose line ends and reserve `@@...@@`, so such tokens are stored as JSON."""
+    if _NEEDS_ESCAPE.search(token):
+        return "@@" + json.dumps(token).replace("@", r"\u0040")
+    return token
+
+
+def entries(vocab: Vocabulary, namespace: str) -> list[str]:
+    """A namespace's own tokens in order, unescaped, without padding or the unknown token."""
+    if namespace not in vocab.get_namespaces():
+        return []
+    stored = vocab.get_index_to_token_vocabulary(namespace)
+    start = 2 if vocab.is_padded(namespace) else 0
+    tokens = (stored[index] for index in range(start, len(stored)))
+    return [json.loads(token[2:]) if token.startswith('@@"') else token for token in tokens]

@@ -1,0 +1,1 @@
+"""Registered models, one to a file."""

@@ -1,0 +1,115 @@
+"""The neural tagger: embedders, an encoder and a decoder, each shared between languages or not."""
+
+from collections.abc import Sequence
+from typing import Any, Optional
+
+import torch
+from allennlp.common import Lazy
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import Vocabulary
+from allennlp.models import Model
+from allennlp.modules import Seq2SeqEncoder
+from allennlp.nn import InitializerApplicator
+
+from crossling_ner.corpus import Sentence
+from crossling_ner.errors import without_traceback
+from crossling_ner.models.base import SpanTagger
+from crossling_ner.modules.decoders.base import Decoder
+from crossling_ner.modules.decoders.search import Found
+from crossling_ner.modules.embedders.base import Embedder
+from crossling_ner.modules.embedders.stack import EmbedderStack
+from crossling_ner.modules.sharing import Sharing
+
+
+@Model.register("crossling_tagger")
+class CrosslingTagger(SpanTagger):
+    """
+    `sharing` gives a mode (see `Sharing`) to "encoder", "decoder", "projector" or an embedder's
+    name. `dropout` falls on the embedders' output and `output_dropout` on the encoder's. The loss
+    is weighted by language with `loss_weights`, and averaged over each "sentence" or "token".
+    """
+
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        languages: list[str],
+        embedders: dict[str, Lazy[Embedder]],
+        encoder: Lazy[Seq2SeqEncoder],
+        decoder: Lazy[Decoder],
+        tag_scheme: str = "iobes",
+        sharing: Optional[dict[str, Any]] = None,
+        dropout: float = 0.5,
+        output_dropout: float = 0.0,
+        loss_weights: Optional[dict[str, float]] = None,
+        loss_per: str = "sentence",
+        initializer: Optional[InitializerApplicator] = None,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(vocab, languages, tag_scheme, **kwargs)
+        if loss_per not in ("sentence", "token"):
+            raise ConfigurationError(f'expected `loss_per` "sentence" or "token", got {loss_per!r}')
+        self._loss_per = loss_per
+        self._loss_weights = loss_weights or {}
+        if not set(self._loss_weights) <= set(languages):
+            raise ConfigurationError(f"expected `loss_weights` for {languages}, got {loss_weights}")
+        self._dropout = dropout
+        self._output_dropout = output_dropout
+
+        parts = Sharing(languages, sharing or {})
+        with without_traceback():
+            self.embedders = EmbedderStack(embedders, parts)
+        size = self.embedders.get_output_dim()
+        # AllenNLP's encoders call their input's size by either name.
+        self.encoder = parts.build("encoder", lambda _: encoder.construct(input_size=size, input_dim=size))
+        state_size = self.encoder.get_output_dim()
+        self.decoder = parts.build(
+            "decoder", lambda _: decoder.construct(input_dim=state_size, tags=self.tags)
+        )
+        parts.check_all_parts_exist()
+        if initializer is not None:
+            initializer(self)
+
+    def forward(
+        self, tokens: list[Sentence], language: list[str], tags: Optional[torch.Tensor] = None
+    ) -> dict[str, Any]:
+        """`tags` marks the tags allowed at each token. shape: (batch, length, tags)"""
+        with without_traceback():
+            for name in set(language):
+                self.check_language(name)
+            mask = self.mask_of(tokens)
+            edges = self.edges(tokens, language, mask)
+        output: dict[str, Any] = {}
+        if tags is not None:
+            decoder = self.decoder[language[0]]  # its copies differ in their weights alone
+            weights = edges.new_tensor([self._loss_weights.get(name, 1.0) for name in language])
+            count = len(tokens) if self._loss_per == "sentence" else mask.sum()
+            output["loss"] = decoder.losses(edges, tags, mask) @ weights / count
+        if not self.training or tags is None:
+            found = self.search(edges, language, mask, confidence=False)
+            output |= self.report(found, tokens, language, score=tags is not None)
+        return output
+
+    def edges(
+        self, sentences: Sequence[Sentence], languages: Sequence[str], mask: torch.Tensor
+    ) -> torch.Tensor:
+        """shape: (batch, length, previous tag, tag)"""
+        embedded = self._drop(self.embedders(sentences, languages, mask), self._dropout)
+        encoded = self.encoder.by_rows(languages, lambda encode, x, m: encode(x, m), embedded, mask)
+        encoded = self._drop(encoded, self._output_dropout)
+        return self.decoder.by_rows(languages, lambda d, x, m: d.edges(d.emission(x), m), encoded, mask)
+
+    def search(
+        self, edges: torch.Tensor, languages: Sequence[str], mask: torch.Tensor, *, confidence: bool
+    ) -> list[Found]:
+        decoder = self.decoder[languages[0]]
+        return decoder.search.find(decoder.for_search(edges, mask), mask, languages, confidence)
+
+    def find(self, sentences: Sequence[Sentence], languages: Sequence[str]) -> list[Found]:
+        mask = self.mask_of(sentences)
+        return self.search(self.edges(sentences, languages, mask), languages, mask, confidence=True)
+
+    def _drop(self, values: torch.Tensor, rate: float) -> torch.Tensor:
+        if not self.training or not rate:
+            return values
+        # Twice as quick as `dropout` on a CPU, where its Bernoulli sampler is slow.
+        return values * torch.rand_like(values).ge_(rate).div_(1 - rate)

@@ -1,0 +1,1 @@
+"""The parts that a config composes into a tagger."""

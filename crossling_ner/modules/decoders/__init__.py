@@ -1,0 +1,1 @@
+"""Decoders: ways of making edge scores, and the algorithms that all of them share."""

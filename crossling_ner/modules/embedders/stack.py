@@ -1,0 +1,62 @@
+"""All of a model's embedders, side by side."""
+
+from collections.abc import Mapping, Sequence
+from typing import cast
+
+import torch
+from allennlp.common import Lazy
+from allennlp.common.checks import ConfigurationError
+
+from crossling_ner.corpus import Sentence
+from crossling_ner.modules.embedders.base import Embedder, WordEmbedder
+from crossling_ner.modules.sharing import PerLanguage, Sharing
+
+
+class EmbedderStack(torch.nn.Module):
+    """Joins the word embedders' outputs and then the context embedders', each in order of name."""
+
+    def __init__(self, embedders: Mapping[str, Lazy[Embedder]], sharing: Sharing) -> None:
+        super().__init__()
+        if not embedders:
+            raise ConfigurationError("expected at least one embedder, got none")
+
+        def build(name: str) -> PerLanguage[Embedder]:
+            spec = embedders[name]
+            return sharing.build(name, lambda group: spec.construct(languages=group, sharing=sharing))
+
+        parts = {name: build(name) for name in sorted(embedders)}
+        self.parts = torch.nn.ModuleDict(parts)
+        self._of_words = [p for p in parts.values() if isinstance(p.copies[0], WordEmbedder)]
+        self._of_context = [p for p in parts.values() if p not in self._of_words]
+
+    @property
+    def is_context_free(self) -> bool:
+        return not self._of_context
+
+    def get_output_dim(self) -> int:
+        return sum(cast(PerLanguage, part).get_output_dim() for part in self.parts.values())
+
+    def embed_words(self, words: Sequence[str], language: str) -> torch.Tensor:
+        return torch.cat([part[language](words, language) for part in self._of_words], dim=1)
+
+    def forward(
+        self, sentences: Sequence[Sentence], languages: Sequence[str], mask: torch.Tensor
+    ) -> torch.Tensor:
+        """shape: (batch, length, size); zeros at padding"""
+        tokens, places = [], []
+        positions = torch.arange(mask.numel(), device=mask.device).view(mask.shape)
+        for language in dict.fromkeys(languages):
+            rows = [row for row, name in enumerate(languages) if name == language]
+            tokens.append(self._embed([sentences[row] for row in rows], language))
+            places.append(positions[rows][mask[rows]])
+        padded = tokens[0].new_zeros(mask.numel(), tokens[0].size(1))
+        return padded.index_copy(0, torch.cat(places), torch.cat(tokens)).view(*mask.shape, -1)
+
+    def _embed(self, sentences: Sequence[Sentence], language: str) -> torch.Tensor:
+        blocks = [part[language](sentences, language) for part in self._of_context]
+        if self._of_words:
+            distinct: dict[str, int] = {}
+            ids = [distinct.setdefault(t, len(distinct)) for s in sentences for t in s.tokens]
+            words = self.embed_words(list(distinct), language)
+            blocks.insert(0, words.index_select(0, torch.tensor(ids, device=words.device)))
+        return torch.cat(blocks, dim=1) if len(blocks) > 1 else blocks[0]

@@ -1,0 +1,114 @@
+"""Pretrained word vectors, fine-tuned, with the paper's linear projector."""
+
+from collections.abc import Sequence
+from typing import Optional
+
+import torch
+import torch.nn.functional as F
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import Vocabulary
+
+from crossling_ner.data import namespaces
+from crossling_ner.modules.embedders.base import Embedder, WordEmbedder
+from crossling_ner.modules.sharing import PerLanguage, Sharing
+from crossling_ner.vectors.store import attach_table
+from crossling_ner.vectors.table import VectorTable
+
+
+class FineTunedVectors(torch.nn.Module):
+    """
+    One language's frozen table plus a learned correction for each training word. That is
+    fine-tuning, but the optimizer and checkpoints never touch the words that training lacks.
+    """
+
+    def __init__(
+        self, table: VectorTable | None, width: int, training_words: Sequence[str], norm: float | None
+    ) -> None:
+        super().__init__()
+        self.table = table
+        self.width = width
+        self._norm = norm
+        entries = dict.fromkeys(table and table.find(word) or word for word in training_words)
+        self._rows = {entry: row for row, entry in enumerate(entries, 1)}
+        self.corrections = torch.nn.Embedding(len(entries) + 1, width, padding_idx=0, sparse=True)
+        torch.nn.init.zeros_(self.corrections.weight)
+
+    def forward(self, words: Sequence[str], dropout: float) -> torch.Tensor:
+        device = self.corrections.weight.device
+        find = self.table.find if self.table else self._find_without_table
+        rows = torch.tensor([self._rows.get(find(word) or word, 0) for word in words], device=device)
+        if self.training and dropout:
+            rows = rows * (torch.rand(len(words), device=device) >= dropout)
+        corrections = self.corrections(rows)
+        if self.table is None:
+            return corrections
+        vectors = torch.from_numpy(self.table.lookup(words)).to(device)
+        return corrections + (self._norm * F.normalize(vectors) if self._norm else vectors)
+
+    def _find_without_table(self, word: str) -> str:
+        return word if word in self._rows else word.lower()
+
+
+@Embedder.register("word_vectors")
+class WordVectors(WordEmbedder):
+    """
+    `tables` names each language's table; a language given null learns vectors of `width` from
+    nothing. With `projector_size`, a linear map follows, whose sharing is the part "projector";
+    without it the tables must lie in one space. Pretrained vectors are scaled to length `norm`.
+    `word_dropout` hides a word's learned part, as it is hidden for every new word.
+    """
+
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        languages: list[str],
+        sharing: Sharing,
+        tables: dict[str, Optional[str]],
+        projector_size: Optional[int] = None,
+        width: int = 100,
+        lowercase: bool = False,
+        fine_tune: bool = True,
+        norm: Optional[float] = 8.0,
+        word_dropout: float = 0.0,
+        serialization_dir: Optional[str] = None,
+    ) -> None:
+        super().__init__()
+        self._lowercase = lowercase
+        self._word_dropout = word_dropout
+        if missing := set(languages) - set(tables):
+            raise ConfigurationError(f"expected a table or null for {sorted(missing)} in `tables`")
+        opened = {k: attach_table(name, serialization_dir) for k in languages if (name := tables[k])}
+        width = next((table.width for table in opened.values()), width)
+
+        def fine_tuned(group: list[str]) -> FineTunedVectors:
+            table = opened.get(group[0])
+            words = namespaces.entries(vocab, namespaces.words_of(group[0]))
+            learned = self._normalise(words) if fine_tune or table is None else []
+            return FineTunedVectors(table, table.width if table else width, learned, norm)
+
+        self.vectors = PerLanguage([[language] for language in languages], fine_tuned)
+
+        def common_width(group: list[str]) -> int:
+            widths = {k: self.vectors[k].width for k in group if k in languages}
+            if len(set(widths.values())) > 1:
+                raise ConfigurationError(
+                    f"expected tables of one width, got {widths}; give each a private projector"
+                )
+            return max(widths.values(), default=width)
+
+        self._size = projector_size or common_width(languages)
+        self.projector = None
+        if projector_size:
+            self.projector = sharing.build(
+                "projector", lambda group: torch.nn.Linear(common_width(group), self._size)
+            )
+
+    def get_output_dim(self) -> int:
+        return self._size
+
+    def forward(self, words: Sequence[str], language: str) -> torch.Tensor:
+        vectors = self.vectors[language](self._normalise(words), self._word_dropout)
+        return vectors if self.projector is None else self.projector[language](vectors)
+
+    def _normalise(self, words: Sequence[str]) -> Sequence[str]:
+        return [word.lower() for word in words] if self._lowercase else words

@@ -1,0 +1,1 @@
+"""The span metric, optimizers, schedules and callbacks."""
