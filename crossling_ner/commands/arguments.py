@@ -1,0 +1,61 @@
+"""Arguments that several commands take."""
+
+import json
+import os
+import re
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from typing import Any
+
+from crossling_ner.corpus import ReaderOptions
+from crossling_ner.corpus.options import OPTION_KINDS
+from crossling_ner.corpus.schemes import SCHEMES
+from crossling_ner.corpus.source import Source
+from crossling_ner.errors import UserError
+
+
+def add_reader_options(parser: ArgumentParser, *, strict_help: str | None = None) -> None:
+    group = parser.add_argument_group(
+        "reader options",
+        "These apply to every file. For one file alone, write FILE:encoding=latin-1:tag_column=2. "
+        "A known corpus can stand for a file, as in masakhaner_swa:dev.",
+    )
+    group.add_argument("--encoding", help="default: UTF-8")
+    for name in ("token", "tag", "pos"):
+        group.add_argument(f"--{name}-column", type=int, metavar="N", help="counting from 0")
+    group.add_argument("--scheme", help=f"one of {', '.join(SCHEMES)}; default: recognised")
+    group.add_argument("--strict", action="store_true", help=strict_help or "refuse ill-formed tags")
+    group.add_argument(
+        "--type-map", type=_json, metavar="JSON", help='rename or drop types: {"PERS": "PER", "MISC": null}'
+    )
+    group.add_argument("--token-prefix", metavar="TEXT", help="remove this from the start of tokens")
+
+
+def source_of(spec: str, arguments: Namespace) -> Source:
+    defaults = ReaderOptions(**{name: getattr(arguments, name) for name in OPTION_KINDS})
+    return Source.parse(spec).with_defaults(defaults)
+
+
+def split_named(spec: str, example: str) -> tuple[str, str]:
+    """The two halves of `NAME=FILE`."""
+    named = re.fullmatch(r"([^=:/]+)=(.+)", spec, re.DOTALL)
+    if not named:
+        raise UserError(f"{spec!r} lacks a name before it; write it as in {example}")
+    return named[1], named[2]
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"expected a whole number of 1 or more, got {text!r}")
+    return int(text)
+
+
+def wants_colour() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+
+
+def _json(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except ValueError:
+        raise ArgumentTypeError("""expected JSON in single quotes, as in '{"PERS": "PER"}'""") from None

@@ -1,0 +1,24 @@
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from crossling_ner.commands.arguments import wants_colour
+from crossling_ner.errors import UserError
+from crossling_ner.stack import import_allennlp
+
+_OWN_FOLDER = Path("demo-model")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--out", type=Path, default=_OWN_FOLDER, metavar="DIR", help="default: %(default)s")
+    parser.add_argument("--force", action="store_true", help="replace a model in another folder")
+
+
+def run(arguments: Namespace) -> None:
+    model = arguments.out / "model.tar.gz"
+    if model.exists() and arguments.out != _OWN_FOLDER and not arguments.force:
+        raise UserError("already exists; choose another --out, or add --force to replace it", model)
+    import_allennlp()
+    from crossling_ner.recipes.demo import run_demo
+
+    for text in run_demo(arguments.out, wants_colour()):
+        print(text, end="", flush=True)

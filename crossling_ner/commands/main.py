@@ -1,0 +1,63 @@
+"""Finds the subcommand, and turns a user's mistake into one message."""
+
+import argparse
+import importlib
+import io
+import logging
+import os
+import sys
+from collections.abc import Sequence
+
+from crossling_ner import __version__
+from crossling_ner.errors import UserError, locate
+
+COMMANDS = {
+    "demo": "train and try a toy model, offline",
+    "fit": "train a tagger on your own tagged files",
+    "tag": "find the entities in text",
+    "check": "describe tagged files and point out likely mistakes",
+    "convert": "rewrite a tagged file in another layout or scheme",
+    "score": "score predictions as conlleval does",
+    "data": "list and download the known corpora",
+    "vectors": "import, make and inspect word vectors",
+    "init": "copy the configs and the sample into a folder",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    parser = argparse.ArgumentParser(
+        "crossling-ner", description="Named-entity recognition for languages with little tagged data."
+    )
+    parser.add_argument("--version", action="version", version=__version__)
+    subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        subparser = subparsers.add_parser(name, help=summary, description=summary.capitalize() + ".")
+        if name in argv[:1]:
+            command = importlib.import_module(f"crossling_ner.commands.{name}")
+            command.add_arguments(subparser)
+    arguments = parser.parse_args(argv or ["--help"])
+
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    logger, handler = logging.getLogger("crossling_ner"), logging.StreamHandler()
+    logger.addHandler(handler)
+    logger.setLevel(logging.INFO)
+    try:
+        command.run(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:  # as under `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except UserError as error:
+        print(error, file=sys.stderr)
+        return 1
+    except OSError as error:
+        print(locate(error.strerror or str(error), error.filename), file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr)
+        return 130
+    finally:
+        logger.removeHandler(handler)
+    return 0

@@ -1,0 +1,1 @@
+"""Whole jobs for people who would rather not write a config."""
