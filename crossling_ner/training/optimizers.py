@@ -24,7 +24,10 @@ def _gradient_values(optimizer: torch.optim.Optimizer) -> list[torch.Tensor]:
 
 @Optimizer.register("lazy_adam")
 class LazyAdam(Optimizer, torch.optim.Adam):
-    """Adam, with gradients scaled down to `max_norm`. An idle language's weights stay still."""
+    """
+    Adam, with gradients scaled down to `max_norm`. An idle language's weights stay still.
+    The rows of word tables learn at `word_lr`, which is `lr` by default.
+    """
 
     def __init__(
         self,
@@ -33,12 +36,14 @@ class LazyAdam(Optimizer, torch.optim.Adam):
         lr: float = 0.001,
         betas: tuple[float, float] = (0.9, 0.999),
         max_norm: Optional[float] = None,
+        word_lr: Optional[float] = None,
     ) -> None:
         # The one-pass kernel is several times quicker, and reached the CPU in PyTorch 2.4.
         fused = {"fused": True} if torch.__version__ >= "2.4" else {}
         groups = make_parameter_groups(model_parameters, parameter_groups)
         super().__init__(params=groups, lr=lr, betas=betas, **fused)
         self._max_norm = max_norm
+        self._word_rate = 1.0 if word_lr is None else word_lr / lr  # a ratio, to follow schedulers
 
     def zero_grad(self, set_to_none: bool = True) -> None:
         super().zero_grad(set_to_none=True)  # a gradient of zeros would let momentum carry on
@@ -72,7 +77,7 @@ class LazyAdam(Optimizer, torch.optim.Adam):
         state["exp_avg"].index_copy_(0, rows, mean)
         state["exp_avg_sq"].index_copy_(0, rows, square)
         step = state["step"].item()
-        rate = group["lr"] * (1 - beta2**step) ** 0.5 / (1 - beta1**step)
+        rate = self._word_rate * group["lr"] * (1 - beta2**step) ** 0.5 / (1 - beta1**step)
         parameter.index_add_(0, rows, mean.div_(square.sqrt_().add_(group["eps"])), alpha=-rate)
 
 

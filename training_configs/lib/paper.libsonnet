@@ -7,6 +7,7 @@ local parts = import 'parts.libsonnet';
     sources=[],
     share=[],
     vectors='imported',
+    subwords=null,
     common_space=false,
     lowercase=false,
     schedule='minibatch',
@@ -41,7 +42,9 @@ local parts = import 'parts.libsonnet';
             tables: parts.byLanguage(languages, function(language) if vectors != null then language + '.' + vectors),
             projector_size: if !common_space then projector_size,
             lowercase: lowercase,
+            word_dropout: if schedule == 'minibatch' then 0.5 else 0,
           },
+          [if subwords != null then 'subwords']: { type: 'subwords', table: subwords },
         },
         encoder: { type: 'bilstm', hidden_size: hidden_size },
         decoder: decoder,
@@ -52,12 +55,13 @@ local parts = import 'parts.libsonnet';
           decoder: sharing('decoder'),
         },
         dropout: 0.5,
+        output_dropout: if schedule == 'minibatch' then 0.3 else 0,
         loss_weights: loss_weights,
       },
       trainer+: { validation_metric: '+pooled_f1' },
     }
     + {
-      minibatch: parts.minibatch(or(epochs, 15), patience=5, lr=or(lr, 0.003), repeats=repeats),
+      minibatch: parts.minibatch(or(epochs, 12), patience=4, lr=or(lr, 0.003), repeats=repeats),
       sgd: parts.sgd(or(epochs, 100), or(lr, 0.4), repeats),
     }[schedule],
 }

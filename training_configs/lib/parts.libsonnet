@@ -37,12 +37,13 @@
   },
 
   // Minibatches and Adam, with an average of the weights for validation: minutes on a laptop.
-  minibatch(epochs, patience=null, batch_size=32, lr=0.003, repeats={}):: {
+  // Words learn slowly, or the model would know its training names by heart and ignore context.
+  minibatch(epochs, patience=null, batch_size=32, lr=0.003, word_lr=lr / 6, repeats={}):: {
     data_loader: { batch_sampler: { type: 'languages', batch_size: batch_size, repeats: repeats } },
     trainer+: {
       num_epochs: epochs,
       patience: patience,
-      optimizer: { type: 'lazy_adam', lr: lr, max_norm: 5 },
+      optimizer: { type: 'lazy_adam', lr: lr, word_lr: word_lr, max_norm: 5 },
       moving_average: { type: 'dense_exponential' },
     },
   },
