@@ -24,11 +24,18 @@ def add_reader_options(parser: ArgumentParser, *, strict_help: str | None = None
     for name in ("token", "tag", "pos"):
         group.add_argument(f"--{name}-column", type=int, metavar="N", help="counting from 0")
     group.add_argument("--scheme", help=f"one of {', '.join(SCHEMES)}; default: recognised")
-    group.add_argument("--strict", action="store_true", help=strict_help or "refuse ill-formed tags")
     group.add_argument(
-        "--type-map", type=_json, metavar="JSON", help='rename or drop types: {"PERS": "PER", "MISC": null}'
+        "--strict", action="store_true", help=strict_help or "refuse ill-formed tags"
     )
-    group.add_argument("--token-prefix", metavar="TEXT", help="remove this from the start of tokens")
+    group.add_argument(
+        "--type-map",
+        type=_json,
+        metavar="JSON",
+        help='rename or drop types: {"PERS": "PER", "MISC": null}',
+    )
+    group.add_argument(
+        "--token-prefix", metavar="TEXT", help="remove this from the start of tokens"
+    )
 
 
 def source_of(spec: str, arguments: Namespace) -> Source:
@@ -58,4 +65,6 @@ def _json(text: str) -> Any:
     try:
         return json.loads(text)
     except ValueError:
-        raise ArgumentTypeError("""expected JSON in single quotes, as in '{"PERS": "PER"}'""") from None
+        raise ArgumentTypeError(
+            """expected JSON in single quotes, as in '{"PERS": "PER"}'"""
+        ) from None

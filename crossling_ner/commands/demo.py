@@ -9,7 +9,9 @@ _OWN_FOLDER = Path("demo-model")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--out", type=Path, default=_OWN_FOLDER, metavar="DIR", help="default: %(default)s")
+    parser.add_argument(
+        "--out", type=Path, default=_OWN_FOLDER, metavar="DIR", help="default: %(default)s"
+    )
     parser.add_argument("--force", action="store_true", help="replace a model in another folder")
 
 

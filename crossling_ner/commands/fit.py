@@ -10,17 +10,28 @@ from crossling_ner.recipes.fit_folder import FitFolder
 from crossling_ner.stack import import_allennlp
 
 
-
 def add_arguments(parser: ArgumentParser) -> None:
     many = {"action": "append", "metavar": "LANG=FILE"}
     parser.add_argument("--target", required=True, help="your tagged sentences", **many)
-    parser.add_argument("--dev", metavar="FILE", help="sentences to score on; default: hold some out")
-    parser.add_argument("--source", default=[], help="tagged sentences of a language that may help", **many)
-    parser.add_argument("--vectors", default=[], help="a vector table or file for a language", **many)
+    parser.add_argument(
+        "--dev", metavar="FILE", help="sentences to score on; default: hold some out"
+    )
+    parser.add_argument(
+        "--source", default=[], help="tagged sentences of a language that may help", **many
+    )
+    parser.add_argument(
+        "--vectors", default=[], help="a vector table or file for a language", **many
+    )
     parser.add_argument("--out", required=True, type=Path, metavar="DIR", help="gets model.tar.gz")
-    parser.add_argument("--folds", type=positive, metavar="K", help="cross-validate, then fit on everything")
-    parser.add_argument("--from", dest="start_from", type=Path, metavar="MODEL", help="continue this model")
-    parser.add_argument("--epochs", type=positive, metavar="N", help="default: by the size of the data")
+    parser.add_argument(
+        "--folds", type=positive, metavar="K", help="cross-validate, then fit on everything"
+    )
+    parser.add_argument(
+        "--from", dest="start_from", type=Path, metavar="MODEL", help="continue this model"
+    )
+    parser.add_argument(
+        "--epochs", type=positive, metavar="N", help="default: by the size of the data"
+    )
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--device", default="cpu", help="cpu, cuda, cuda:1, ...")
     parser.add_argument("--force", action="store_true", help="replace an existing model")
@@ -49,7 +60,9 @@ def run(arguments: Namespace) -> None:
         target=[source for _, source in targets],
         dev=dev,
         sources=sources,
-        vectors=dict(split_named(spec, "--vectors swa=cc.sw.300.vec.gz") for spec in arguments.vectors),
+        vectors=dict(
+            split_named(spec, "--vectors swa=cc.sw.300.vec.gz") for spec in arguments.vectors
+        ),
         start_from=arguments.start_from,
         folds=arguments.folds,
         epochs=arguments.epochs,

@@ -27,12 +27,15 @@ COMMANDS = {
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     parser = argparse.ArgumentParser(
-        "crossling-ner", description="Named-entity recognition for languages with little tagged data."
+        "crossling-ner",
+        description="Named-entity recognition for languages with little tagged data.",
     )
     parser.add_argument("--version", action="version", version=__version__)
     subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
-        subparser = subparsers.add_parser(name, help=summary, description=summary.capitalize() + ".")
+        subparser = subparsers.add_parser(
+            name, help=summary, description=summary.capitalize() + "."
+        )
         if name in argv[:1]:
             command = importlib.import_module(f"crossling_ner.commands.{name}")
             command.add_arguments(subparser)

@@ -12,7 +12,9 @@ from crossling_ner.scoring.comparison import compare
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "gold", metavar="GOLD", help="alone, a file whose last two columns are gold and predicted tags"
+        "gold",
+        metavar="GOLD",
+        help="alone, a file whose last two columns are gold and predicted tags",
     )
     parser.add_argument("predicted", nargs="?", metavar="PREDICTED")
     parser.add_argument("--json", action="store_true", help="print JSON, with rates from 0 to 1")

@@ -14,7 +14,9 @@ _KIND_BY_SUFFIX = {
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", help="a model.tar.gz, or the folder that holds it")
+    parser.add_argument(
+        "model", metavar="MODEL", help="a model.tar.gz, or the folder that holds it"
+    )
     parser.add_argument("files", nargs="*", metavar="FILE", help="default: standard input")
     parser.add_argument("--language", metavar="LANG", help="default: the model's target language")
     parser.add_argument(

@@ -19,16 +19,24 @@ def add_arguments(parser: ArgumentParser) -> None:
         subparser.set_defaults(module="vectors_making" if makes else "vectors_inspecting")
         subparser.add_argument("--encoding", help="of the files read; default: UTF-8")
         if makes:
-            subparser.add_argument("--kind", help="the table's name after the language, as in de.KIND")
-            subparser.add_argument("--force", action="store_true", help="replace a table of that name")
+            subparser.add_argument(
+                "--kind", help="the table's name after the language, as in de.KIND"
+            )
+            subparser.add_argument(
+                "--force", action="store_true", help="replace a table of that name"
+            )
         return subparser
 
-    _import(action("import", "from a word2vec, GloVe or fastText file or a spaCy model", makes=True))
+    _import(
+        action("import", "from a word2vec, GloVe or fastText file or a spaCy model", makes=True)
+    )
     _spectral(action("spectral", "eigenwords from plain text", makes=True))
     _bilbowa(action("bilbowa", "one space for several languages, from parallel text", makes=True))
     _align(action("align", "rotate existing tables into one space", makes=True))
     subwords = action("subwords", "the subword table of a multilingual transformer", makes=True)
-    subwords.add_argument("model", nargs="?", default=DEFAULT_MODEL, help="a hub name or folder; " + _DEFAULT)
+    subwords.add_argument(
+        "model", nargs="?", default=DEFAULT_MODEL, help="a hub name or folder; " + _DEFAULT
+    )
     subwords.add_argument("--width", type=positive, default=256, help=_DEFAULT)
 
     action("list", "show the tables that are here", makes=False)
@@ -42,7 +50,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     evaluate = action("evaluate", "word translation precision against a list", makes=False)
     evaluate.add_argument("table", metavar="FROM_TABLE")
     evaluate.add_argument("other", metavar="TO_TABLE")
-    evaluate.add_argument("word_list", metavar="WORD_LIST", help="a word and its translation on each line")
+    evaluate.add_argument(
+        "word_list", metavar="WORD_LIST", help="a word and its translation on each line"
+    )
 
 
 def run(arguments: Namespace) -> None:
@@ -54,19 +64,25 @@ def _import(parser: ArgumentParser) -> None:
     parser.add_argument("source", metavar="SOURCE")
     parser.add_argument("--language", required=True, metavar="LANG")
     parser.add_argument("--limit", type=positive, metavar="N", help="keep only the first N words")
-    parser.add_argument("--precision", choices=PRECISIONS, help="default: float16, or int8 for a large table")
+    parser.add_argument(
+        "--precision", choices=PRECISIONS, help="default: float16, or int8 for a large table"
+    )
 
 
 def _from_text(parser: ArgumentParser, width: int) -> None:
     parser.add_argument("--width", type=positive, default=width, help=_DEFAULT)
-    parser.add_argument("--min-count", type=positive, default=5, help="leave out rarer words; " + _DEFAULT)
+    parser.add_argument(
+        "--min-count", type=positive, default=5, help="leave out rarer words; " + _DEFAULT
+    )
     parser.add_argument("--max-words", type=positive, default=300_000, help=_DEFAULT)
     parser.add_argument("--keep-case", action="store_true", help="default: lower-case the text")
     parser.add_argument("--seed", type=int, default=0, help=_DEFAULT)
 
 
 def _spectral(parser: ArgumentParser) -> None:
-    parser.add_argument("files", nargs="*", metavar="FILE", help="default: text/LANG.txt under the data root")
+    parser.add_argument(
+        "files", nargs="*", metavar="FILE", help="default: text/LANG.txt under the data root"
+    )
     parser.add_argument("--language", required=True, metavar="LANG")
     parser.add_argument("--method", choices=("oscca", "tscca"), default="oscca", help=_DEFAULT)
     _from_text(parser, 200)
@@ -75,7 +91,11 @@ def _spectral(parser: ArgumentParser) -> None:
 def _bilbowa(parser: ArgumentParser) -> None:
     parser.add_argument("--languages", nargs="+", required=True, metavar="LANG")
     parser.add_argument(
-        "--text", action="append", default=[], metavar="LANG=FILE", help="default: text/LANG.txt under the data root"
+        "--text",
+        action="append",
+        default=[],
+        metavar="LANG=FILE",
+        help="default: text/LANG.txt under the data root",
     )
     parser.add_argument(
         "--parallel",
@@ -87,16 +107,32 @@ def _bilbowa(parser: ArgumentParser) -> None:
     )
     _from_text(parser, Settings.width)
     for name in ("window", "negatives", "epochs"):
-        parser.add_argument(f"--{name}", type=positive, default=getattr(Settings, name), help=_DEFAULT)
+        parser.add_argument(
+            f"--{name}", type=positive, default=getattr(Settings, name), help=_DEFAULT
+        )
     parser.add_argument(
-        "--lambda", dest="weight", type=float, default=Settings.weight, help="the alignment's weight; " + _DEFAULT
+        "--lambda",
+        dest="weight",
+        type=float,
+        default=Settings.weight,
+        help="the alignment's weight; " + _DEFAULT,
     )
-    parser.add_argument("--threads", type=positive, help="default: every core; only 1 repeats exactly")
+    parser.add_argument(
+        "--threads", type=positive, help="default: every core; only 1 repeats exactly"
+    )
 
 
 def _align(parser: ArgumentParser) -> None:
-    parser.add_argument("--languages", nargs="+", required=True, metavar="LANG", help="the first one's space is kept")
-    parser.add_argument("--from", dest="source_kind", default="imported", metavar="KIND", help=_DEFAULT)
+    parser.add_argument(
+        "--languages",
+        nargs="+",
+        required=True,
+        metavar="LANG",
+        help="the first one's space is kept",
+    )
+    parser.add_argument(
+        "--from", dest="source_kind", default="imported", metavar="KIND", help=_DEFAULT
+    )
     parser.add_argument(
         "--word-list",
         action="append",

@@ -25,12 +25,21 @@ def run_neighbours(arguments: Namespace) -> None:
     table = open_table(arguments.table)
     among = open_table(arguments.among) if arguments.among else table
     names = among.row_words()
-    for word, found in zip(arguments.words, nearest(arguments.words, table, among, arguments.count + 1), strict=True):
+    for word, found in zip(
+        arguments.words, nearest(arguments.words, table, among, arguments.count + 1), strict=True
+    ):
         if word not in table:
             print(f"{word}: has no vector")
             continue
-        others = [(row, cosine) for row, cosine in found if among is not table or row != table.row_of(word)]
-        print(f"{word}: " + ", ".join(f"{names[row]} {cosine:.2f}" for row, cosine in others[: arguments.count]))
+        others = [
+            (row, cosine)
+            for row, cosine in found
+            if among is not table or row != table.row_of(word)
+        ]
+        print(
+            f"{word}: "
+            + ", ".join(f"{names[row]} {cosine:.2f}" for row, cosine in others[: arguments.count])
+        )
 
 
 def run_evaluate(arguments: Namespace) -> None:

@@ -23,16 +23,27 @@ def run_import(arguments: Namespace) -> None:
     folder = _claim(arguments, arguments.language, "imported")
     vectors = read_vectors(arguments.source, arguments.encoding, arguments.limit)
     facts = {"method": "imported", "source": Path(arguments.source).name}
-    _write(folder, vectors.words, vectors.values, rows=vectors.rows, precision=arguments.precision, facts=facts)
+    _write(
+        folder,
+        vectors.words,
+        vectors.values,
+        rows=vectors.rows,
+        precision=arguments.precision,
+        facts=facts,
+    )
 
 
 def run_spectral(arguments: Namespace) -> None:
     from crossling_ner.vectors.spectral import spectral_vectors
 
     folder = _claim(arguments, arguments.language, "spectral")
-    text = encode_text(arguments.files or [default_text(arguments.language)], **_text_options(arguments))
+    text = encode_text(
+        arguments.files or [default_text(arguments.language)], **_text_options(arguments)
+    )
     logger.info("Decomposing the contexts of %s words", f"{len(text.words):,}")
-    vectors = spectral_vectors(text, width=arguments.width, method=arguments.method, seed=arguments.seed)
+    vectors = spectral_vectors(
+        text, width=arguments.width, method=arguments.method, seed=arguments.seed
+    )
     _write(folder, text.words, vectors, facts={"method": arguments.method, "seed": arguments.seed})
 
 
@@ -46,14 +57,25 @@ def run_bilbowa(arguments: Namespace) -> None:
     named = [_file_of(spec, languages) for spec in arguments.text]
     # Someone who names their own files means those alone; parallel text is plain text as well.
     plain = {
-        language: [path for k, path in named if k == language] if named or parallel else [default_text(language)]
+        language: [path for k, path in named if k == language]
+        if named or parallel
+        else [default_text(language)]
         for language in languages
     }
-    texts, aligned = bilbowa.read_texts(plain, parallel or bilbowa.default_parallel(languages), **_text_options(arguments))
+    texts, aligned = bilbowa.read_texts(
+        plain, parallel or bilbowa.default_parallel(languages), **_text_options(arguments)
+    )
     names = ("width", "window", "negatives", "epochs", "weight", "threads", "seed")
     settings = {name: getattr(arguments, name) for name in names}
-    for language, vectors in bilbowa.bilbowa_vectors(texts, aligned, bilbowa.Settings(**settings)).items():
-        _write(folders[language], texts[language].words, vectors, facts={"method": "bilbowa", **settings})
+    for language, vectors in bilbowa.bilbowa_vectors(
+        texts, aligned, bilbowa.Settings(**settings)
+    ).items():
+        _write(
+            folders[language],
+            texts[language].words,
+            vectors,
+            facts={"method": "bilbowa", **settings},
+        )
 
 
 def run_align(arguments: Namespace) -> None:
@@ -106,7 +128,9 @@ def _text_options(arguments: Namespace) -> dict[str, Any]:
 
 def _several(languages: list[str]) -> list[str]:
     if len(set(languages)) < max(2, len(languages)):
-        raise UserError("--languages needs two or more different languages, as in --languages de en")
+        raise UserError(
+            "--languages needs two or more different languages, as in --languages de en"
+        )
     return languages
 
 

@@ -28,7 +28,9 @@ def describe(corpus: Corpus, has_vector: Callable[[str], bool] | None = None) ->
     yield "  types: " + (", ".join(f"{name} {n:,}" for name, n in counts.most_common()) or "none")
     if has_vector:
         tokens = [token for sentence in corpus.sentences for token in sentence.tokens]
-        named = [t for s in corpus.sentences for span in s.spans for t in s.tokens[span.start : span.end]]
+        named = [
+            t for s in corpus.sentences for span in s.spans for t in s.tokens[span.start : span.end]
+        ]
         shares = [sum(map(has_vector, words)) / max(1, len(words)) for words in (tokens, named)]
         yield f"  vectors cover {shares[0]:.1%} of tokens and {shares[1]:.1%} of entity tokens"
 
@@ -45,7 +47,9 @@ def findings(corpora: Sequence[Corpus]) -> Iterator[str]:
 def _repairs(corpus: Corpus) -> Iterator[str]:
     if lines := corpus.repaired_lines:
         shown = ", ".join(map(str, lines[:_EXAMPLES_SHOWN]))
-        message = f"ill-formed entities repaired as conlleval does: {len(lines)} (from line {shown})"
+        message = (
+            f"ill-formed entities repaired as conlleval does: {len(lines)} (from line {shown})"
+        )
         yield locate(message, corpus.path, lines[0])
 
 
@@ -60,9 +64,13 @@ def _long_sentences(corpus: Corpus) -> Iterator[str]:
 
 
 def _rare_types(corpus: Corpus) -> Iterator[str]:
-    rare = [f"{name} ({n})" for name, n in sorted(corpus.type_counts().items()) if n < _FEW_EXAMPLES]
+    rare = [
+        f"{name} ({n})" for name, n in sorted(corpus.type_counts().items()) if n < _FEW_EXAMPLES
+    ]
     if rare:
-        message = f"few examples, under {_FEW_EXAMPLES}, of {', '.join(rare)}; expect weak scores there"
+        message = (
+            f"few examples, under {_FEW_EXAMPLES}, of {', '.join(rare)}; expect weak scores there"
+        )
         yield locate(message, corpus.path)
 
 
@@ -80,7 +88,11 @@ def _disagreements(corpus: Corpus) -> Iterator[str]:
         for start, token in enumerate(sentence.tokens):
             for length in lengths.get(token, ()):
                 name = sentence.tokens[start : start + length]
-                if len(name) == length and name in lines and tagged.isdisjoint(range(start, start + length)):
+                if (
+                    len(name) == length
+                    and name in lines
+                    and tagged.isdisjoint(range(start, start + length))
+                ):
                     lines[name]["O"].append(sentence.lines[start])
 
     def is_mixed(uses: dict[str, list[int]]) -> bool:
@@ -95,11 +107,15 @@ def _disagreements(corpus: Corpus) -> Iterator[str]:
         message = f"{shorten(' '.join(name))} is tagged in different ways: {listed}"
         yield locate(message, corpus.path, ways[-1][1][0])
     if len(mixed) > _EXAMPLES_SHOWN:
-        yield locate(f"{len(mixed) - _EXAMPLES_SHOWN} more names are tagged in different ways", corpus.path)
+        yield locate(
+            f"{len(mixed) - _EXAMPLES_SHOWN} more names are tagged in different ways", corpus.path
+        )
 
 
 def _overlap(first: Corpus, second: Corpus) -> Iterator[str]:
-    seen = {s.tokens for s in first.sentences if len(s.tokens) >= _SHORTEST_TELLING_SENTENCE or s.spans}
+    seen = {
+        s.tokens for s in first.sentences if len(s.tokens) >= _SHORTEST_TELLING_SENTENCE or s.spans
+    }
     if shared := [sentence for sentence in second.sentences if sentence.tokens in seen]:
         message = (
             f"overlap: {len(shared):,} of {len(second.sentences):,} sentences, from this one on, are "
@@ -122,7 +138,9 @@ def _similar_types(corpora: Sequence[Corpus]) -> Iterator[str]:
 
 
 def _look_alike(first: str, second: str) -> bool:
-    short, long = sorted((re.sub(r"[\W_]", "", name.casefold()) for name in (first, second)), key=len)
+    short, long = sorted(
+        (re.sub(r"[\W_]", "", name.casefold()) for name in (first, second)), key=len
+    )
     if short == long or (len(short) >= 3 and long.startswith(short)):
         return True
     return sorted(short) == sorted(long) or SequenceMatcher(None, short, long).ratio() >= 0.85

@@ -39,7 +39,9 @@ def interpret(
     spelled = {label: type_map.get(label, label) or "O" for label in counts}
     named = {text for text in spelled.values() if text not in OUTSIDE_LABELS}
     if "B" in named and named <= set("BIESLUM"):
-        spelled |= {label: f"{text}-{UNNAMED_TYPE}" for label, text in spelled.items() if text in named}
+        spelled |= {
+            label: f"{text}-{UNNAMED_TYPE}" for label, text in spelled.items() if text in named
+        }
     elif all(map(_SUFFIXED.fullmatch, named)) and not all(map(is_plain_tag, named)):
         spelled = {label: _SUFFIXED.sub(r"\2-\1", text) for label, text in spelled.items()}
 

@@ -59,7 +59,10 @@ def read_corpus(path: str | Path, options: ReaderOptions | None = None) -> Corpu
     repaired_lines: list[int] = []
     for record, sentence_tags in zip(records, tags, strict=True):
         if sentence_tags is None:
-            renamed = (Span(*span[:2], type_map.get(span.type, span.type) or "") for span in record.spans or ())
+            renamed = (
+                Span(*span[:2], type_map.get(span.type, span.type) or "")
+                for span in record.spans or ()
+            )
             spans = [span for span in renamed if span.type]
         else:
             if options.scheme:
@@ -75,7 +78,13 @@ def read_corpus(path: str | Path, options: ReaderOptions | None = None) -> Corpu
 
     types = frozenset(span.type for sentence in sentences for span in sentence.spans)
     corpus = Corpus(
-        path, sentences, layout.description, scheme if any(tags) else None, tags, repaired_lines, types
+        path,
+        sentences,
+        layout.description,
+        scheme if any(tags) else None,
+        tags,
+        repaired_lines,
+        types,
     )
     _warn(corpus)
     return corpus
@@ -87,7 +96,9 @@ def stream_tokens(path: str | Path, options: ReaderOptions | None = None) -> Ite
     lines = read_lines(path, options.encoding)
     head = list(islice(lines, _LINES_TO_RECOGNISE_A_STREAM))
     if any(line.text.strip() for line in head) or len(head) == _LINES_TO_RECOGNISE_A_STREAM:
-        for record in recognise_layout(path, head, options, tagged=False).records(chain(head, lines)):
+        for record in recognise_layout(path, head, options, tagged=False).records(
+            chain(head, lines)
+        ):
             yield record.sentence(path, options.token_prefix)
 
 
@@ -114,7 +125,9 @@ def _read_tags(
     return [[tags[label] for label in record.labels] or None for record in records]
 
 
-def _check_prefixes(record: Record, tags: list[Tag], scheme: Scheme, found: Scheme, path: str) -> None:
+def _check_prefixes(
+    record: Record, tags: list[Tag], scheme: Scheme, found: Scheme, path: str
+) -> None:
     prefixes = scheme.prefixes
     for tag, line in zip(tags, record.lines, strict=True):
         if tag.type and tag.prefix not in prefixes:

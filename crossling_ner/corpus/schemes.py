@@ -62,7 +62,9 @@ class Scheme:
 
     @property
     def prefixes(self) -> list[str]:
-        return list(dict.fromkeys(self.first + self.inner + self.last + self.single + self.touching))
+        return list(
+            dict.fromkeys(self.first + self.inner + self.last + self.single + self.touching)
+        )
 
     def tags_of(self, entity_type: str) -> list[Tag]:
         return [Tag(prefix, entity_type) for prefix in self.prefixes]
@@ -93,7 +95,9 @@ class Scheme:
 
     def _write(self, span: Span, tags: Sequence[Tag]) -> list[Tag]:
         length = span.end - span.start
-        prefixes = self.single if length == 1 else self.first + self.inner * (length - 2) + self.last
+        prefixes = (
+            self.single if length == 1 else self.first + self.inner * (length - 2) + self.last
+        )
         if self.touching and span.start and tags[span.start - 1].type == span.type:
             prefixes = self.touching + prefixes[1:]
         return [Tag(prefix, span.type) for prefix in prefixes]

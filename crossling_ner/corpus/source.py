@@ -57,7 +57,9 @@ class Source:
         if self.split is not None and (self.split not in SPLITS or not self.is_known):
             raise UserError(f"only a known corpus has splits, named {', '.join(SPLITS)}", self.path)
         if self.fraction is not None and not 0 < self.fraction <= 1:
-            raise UserError(f"expected a `fraction` over 0 and up to 1, got {self.fraction}", self.path)
+            raise UserError(
+                f"expected a `fraction` over 0 and up to 1, got {self.fraction}", self.path
+            )
         if self.count is not None and (self.count < 1 or self.fraction is not None):
             raise UserError("expected a `count` of 1 or more, and no `fraction` with it", self.path)
 

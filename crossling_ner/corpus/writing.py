@@ -40,7 +40,9 @@ def write_corpus(sentences: Iterable[Sentence], to: str, path: str | None = None
     return _write_columns(sentences, SCHEMES[to], path)
 
 
-def _write_columns(sentences: Iterable[Sentence], scheme: Scheme, path: str | None) -> Iterator[str]:
+def _write_columns(
+    sentences: Iterable[Sentence], scheme: Scheme, path: str | None
+) -> Iterator[str]:
     merged = 0
     for sentence, starts_document in _with_document_starts(sentences):
         _refuse(sentence, r"[\t\r\n]", "a column file", path)
@@ -51,7 +53,9 @@ def _write_columns(sentences: Iterable[Sentence], scheme: Scheme, path: str | No
         columns = filter(None, (sentence.tokens, sentence.pos, list(map(str, tags))))
         yield "".join("\t".join(row) + "\n" for row in zip(*columns, strict=True)) + "\n"
     if merged:
-        message = f"IO cannot divide touching entities of one type, so {merged} joined the one before"
+        message = (
+            f"IO cannot divide touching entities of one type, so {merged} joined the one before"
+        )
         logger.warning(locate(message, path))
 
 
@@ -105,5 +109,9 @@ def _refuse(sentence: Sentence, forbidden: str, layout: str, path: str | None) -
     others = [*(sentence.pos or ()), *(span.type for span in sentence.spans)]
     for position, text in enumerate([*sentence.tokens, *others]):
         if pattern.search(text) or DOCUMENT_START.match(text):
-            line = sentence.lines[min(position, len(sentence.lines) - 1)] if sentence.lines else None
-            raise UserError(f"{layout} cannot hold {shorten(text)}; write jsonl instead", path, line)
+            line = (
+                sentence.lines[min(position, len(sentence.lines) - 1)] if sentence.lines else None
+            )
+            raise UserError(
+                f"{layout} cannot hold {shorten(text)}; write jsonl instead", path, line
+            )

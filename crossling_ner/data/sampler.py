@@ -19,7 +19,10 @@ class LanguageBatchSampler(BucketBatchSampler):
     """
 
     def __init__(
-        self, batch_size: int, repeats: Optional[dict[str, float]] = None, padding_noise: float = 0.1
+        self,
+        batch_size: int,
+        repeats: Optional[dict[str, float]] = None,
+        padding_noise: float = 0.1,
     ) -> None:
         super().__init__(batch_size, sorting_keys=["tokens"], padding_noise=padding_noise)
         self._repeats = repeats or {}

@@ -51,7 +51,12 @@ class SpanTagger(Model):
         return mask.to(next(self.parameters()).device)
 
     def report(
-        self, found: Sequence[Found], sentences: Sequence[Sentence], languages: Sequence[str], *, score: bool
+        self,
+        found: Sequence[Found],
+        sentences: Sequence[Sentence],
+        languages: Sequence[str],
+        *,
+        score: bool,
     ) -> dict[str, Any]:
         """A batch's output, which is also counted in the metric if `score`."""
         spans = [result.spans for result in found]

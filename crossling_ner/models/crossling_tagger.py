@@ -60,7 +60,9 @@ class CrosslingTagger(SpanTagger):
             self.embedders = EmbedderStack(embedders, parts)
         size = self.embedders.get_output_dim()
         # AllenNLP's encoders call their input's size by either name.
-        self.encoder = parts.build("encoder", lambda _: encoder.construct(input_size=size, input_dim=size))
+        self.encoder = parts.build(
+            "encoder", lambda _: encoder.construct(input_size=size, input_dim=size)
+        )
         state_size = self.encoder.get_output_dim()
         self.decoder = parts.build(
             "decoder", lambda _: decoder.construct(input_dim=state_size, tags=self.tags)
@@ -96,7 +98,9 @@ class CrosslingTagger(SpanTagger):
         embedded = self._drop(self.embedders(sentences, languages, mask), self._dropout)
         encoded = self.encoder.by_rows(languages, lambda encode, x, m: encode(x, m), embedded, mask)
         encoded = self._drop(encoded, self._output_dropout)
-        return self.decoder.by_rows(languages, lambda d, x, m: d.edges(d.emission(x), m), encoded, mask)
+        return self.decoder.by_rows(
+            languages, lambda d, x, m: d.edges(d.emission(x), m), encoded, mask
+        )
 
     def search(
         self, edges: torch.Tensor, languages: Sequence[str], mask: torch.Tensor, *, confidence: bool

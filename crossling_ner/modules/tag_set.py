@@ -14,7 +14,9 @@ from crossling_ner.limits import MAX_MODEL_TYPES
 
 
 class TagSet:
-    def __init__(self, tags: Sequence[Tag], scheme: Scheme, types: Mapping[str, Sequence[str]]) -> None:
+    def __init__(
+        self, tags: Sequence[Tag], scheme: Scheme, types: Mapping[str, Sequence[str]]
+    ) -> None:
         self.tags = list(tags)
         self.scheme = scheme
         self.types = {language: sorted(names) for language, names in types.items()}

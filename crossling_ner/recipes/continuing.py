@@ -63,7 +63,9 @@ def continuation(
         if "tables" in embedder:
             old = embedder["tables"]
             embedder["tables"] = {
-                language: kept(old[language]) if language in old_languages else unused.pop(language, None)
+                language: kept(old[language])
+                if language in old_languages
+                else unused.pop(language, None)
                 for language in model["languages"]
             }
     if unused:

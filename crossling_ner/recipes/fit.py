@@ -82,7 +82,9 @@ def fit(job: FitJob, out: Path, *, force: bool = False) -> FitResult:
         kind = "dev" if run.dev else "held-out"
         method = f"on the {len(gold):,} {kind} sentences, which also chose the best epoch"
     wanted = [sentence.spans for sentence in gold]
-    result = FitResult(folder.model, SpanScores.of(wanted, predicted), f1_interval(wanted, predicted), method)
+    result = FitResult(
+        folder.model, SpanScores.of(wanted, predicted), f1_interval(wanted, predicted), method
+    )
     report = {"format": SCORES_FORMAT, "method": method, "interval": result.interval}
     folder.scores.write_text(json.dumps(report | result.scores.to_json(), indent=2) + "\n")
     folder.finish(archive)
@@ -97,7 +99,9 @@ class _Run:
         named = [(job.language, source) for source in job.target] + list(job.sources)
         self._corpora = [(check_language(language), source.read()) for language, source in named]
         self._languages = list(dict.fromkeys(language for language, _ in self._corpora))
-        self.target = [s for _, corpus in self._corpora[: len(job.target)] for s in corpus.sentences]
+        self.target = [
+            s for _, corpus in self._corpora[: len(job.target)] for s in corpus.sentences
+        ]
         self.dev = job.dev.read() if job.dev else None
         self._check()
 
@@ -105,7 +109,9 @@ class _Run:
         content = [[sentence.to_json() for sentence in corpus.sentences] for corpus in corpora]
         if folder.begin([repr(job), content], force):
             logger.info("Resuming the interrupted run in %s", folder.path)
-        self._tables = {language: self._table(language, name) for language, name in job.vectors.items()}
+        self._tables = {
+            language: self._table(language, name) for language, name in job.vectors.items()
+        }
         self._start = self._unpack_start(job.start_from) if job.start_from else None
 
     def hold_out(self) -> frozenset[int]:
@@ -126,7 +132,9 @@ class _Run:
                 saved.write_text(json.dumps(self.tag(archive, sentences)))
                 shutil.rmtree(archive.parent)
             gold += sentences
-            predicted += [[Span(*span) for span in spans] for spans in json.loads(saved.read_text())]
+            predicted += [
+                [Span(*span) for span in spans] for spans in json.loads(saved.read_text())
+            ]
         return gold, predicted
 
     def train(self, name: str, held_out: frozenset[int], dev: Sequence[Sentence] | None) -> Path:
@@ -166,13 +174,21 @@ class _Run:
         job = self._job
         first: Corpus = self._corpora[0][1]
         if not any(sentence.spans for sentence in self.target):
-            raise UserError("no entities to learn from; tag some, or check `tag_column`", first.path)
+            raise UserError(
+                "no entities to learn from; tag some, or check `tag_column`", first.path
+            )
         if job.folds is not None and (job.dev or not 2 <= job.folds <= len(self.target)):
-            raise UserError(f"--folds must be from 2 to {len(self.target)}, and takes the place of --dev")
+            raise UserError(
+                f"--folds must be from 2 to {len(self.target)}, and takes the place of --dev"
+            )
         if len(self.target) < 2 and not job.dev:
-            raise UserError("one sentence is too few to hold some out; are empty lines missing?", first.path)
+            raise UserError(
+                "one sentence is too few to hold some out; are empty lines missing?", first.path
+            )
         if unknown := set(job.vectors) - set(self._languages):
-            raise UserError(f"--vectors names {min(unknown)}, but the languages are {', '.join(self._languages)}")
+            raise UserError(
+                f"--vectors names {min(unknown)}, but the languages are {', '.join(self._languages)}"
+            )
         own = {span.type for sentence in self.target for span in sentence.spans}
         for language, corpus in self._corpora:
             check_entity_lengths(corpus)

@@ -15,7 +15,9 @@ _FEWEST_EPOCHS, _MOST_EPOCHS = 8, 20
 def schedule(tokens: Mapping[str, int]) -> dict[str, Any]:
     """`repeats` and `epochs` for these languages' sizes, so that no source drowns the first."""
     target, *sources = tokens
-    repeats: dict[str, float] = {target: min(_MAX_REPEATS, max(1, round(_EPOCH_TOKENS / tokens[target])))}
+    repeats: dict[str, float] = {
+        target: min(_MAX_REPEATS, max(1, round(_EPOCH_TOKENS / tokens[target])))
+    }
     source_tokens = min(repeats[target] * tokens[target], _MAX_SOURCE_TOKENS)
     for source in sources:
         share = source_tokens / len(sources) / tokens[source]
@@ -27,7 +29,9 @@ def schedule(tokens: Mapping[str, int]) -> dict[str, Any]:
 
 def as_jsonnet(arguments: Mapping[str, Any]) -> str:
     lines = [
-        f"  {name}=" + json.dumps(value, indent=2 if name == "start" else None).replace("\n", "\n  ") + ","
+        f"  {name}="
+        + json.dumps(value, indent=2 if name == "start" else None).replace("\n", "\n  ")
+        + ","
         for name, value in arguments.items()
         if value not in (None, {})
     ]

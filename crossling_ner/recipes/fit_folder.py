@@ -27,10 +27,14 @@ class FitFolder:
         if self.path.exists() and not self.path.is_dir():
             raise UserError("is a file; give a folder as --out", self.path)
         if self.model.exists() and not force:
-            raise UserError("already exists; choose another --out, or add --force to replace it", self.model)
+            raise UserError(
+                "already exists; choose another --out, or add --force to replace it", self.model
+            )
         strangers = [name for name in _OWN_ENTRIES[1:] if (self.path / name).exists()]
         if strangers and not self._fingerprint.exists():
-            raise UserError(f"holds a {strangers[0]} that `fit` did not write; choose another --out", self.path)
+            raise UserError(
+                f"holds a {strangers[0]} that `fit` did not write; choose another --out", self.path
+            )
 
     def begin(self, job: Any, force: bool) -> bool:
         """Claim the folder for a job, given as JSON. True if that same job was begun before."""

@@ -43,13 +43,18 @@ class ProgressDisplay(TrainerCallback):
             status += f", dev F1 {100 * metrics['validation_f1']:.1f}"
         self._progress.update(self._progress.task_ids[0], status=status)
         if not self._progress.console.is_terminal:
-            self._progress.console.print(f"{self._progress.tasks[0].description}: {status}", markup=False)
+            self._progress.console.print(
+                f"{self._progress.tasks[0].description}: {status}", markup=False
+            )
 
 
 def train_quietly(params: Params, folder: Path, title: str) -> Path:
     """Train into `folder`, going on from its last checkpoint if it has one. Returns the archive."""
     import_module_and_submodules("crossling_ner")
-    params["trainer"]["callbacks"] = [*params["trainer"].params.get("callbacks", []), {"type": "progress_display"}]
+    params["trainer"]["callbacks"] = [
+        *params["trainer"].params.get("callbacks", []),
+        {"type": "progress_display"},
+    ]
     resume = any(folder.glob("training_state_*.th"))
     console = Console(file=sys.stderr, highlight=False)
     progress = Progress(

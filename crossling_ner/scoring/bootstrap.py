@@ -24,5 +24,7 @@ def _resampled_f1(gold: Spans, predicted: Spans) -> NDArray[np.float64]:
     counts = np.array([(2 * len(set(g) & set(p)), len(g) + len(p)) for g, p in pairs])
     generator = np.random.default_rng(0)
     size = len(counts)
-    totals = np.array([counts[generator.integers(size, size=size)].sum(0) for _ in range(_RESAMPLES)])
+    totals = np.array(
+        [counts[generator.integers(size, size=size)].sum(0) for _ in range(_RESAMPLES)]
+    )
     return totals[:, 0] / np.maximum(totals[:, 1], 1)

@@ -22,7 +22,12 @@ class Comparison:
 
     def to_json(self) -> dict[str, Any]:
         mode = "strict" if self.strict else "lenient"
-        return {"mode": mode, "tokens": self.tokens, "accuracy": self.accuracy, **self.scores.to_json()}
+        return {
+            "mode": mode,
+            "tokens": self.tokens,
+            "accuracy": self.accuracy,
+            **self.scores.to_json(),
+        }
 
     def __str__(self) -> str:
         mode = (
@@ -33,7 +38,9 @@ class Comparison:
         return f"{mode}\n{self.tokens} tokens, accuracy {100 * self.accuracy:.2f}\n\n{self.scores.table()}"
 
 
-def compare(gold: Corpus, predicted: Corpus, *, strict: bool = False, scheme: Scheme | None = None) -> Comparison:
+def compare(
+    gold: Corpus, predicted: Corpus, *, strict: bool = False, scheme: Scheme | None = None
+) -> Comparison:
     """`scheme` is that of `predicted`, if the user named it."""
     check_aligned(gold, predicted)
     scheme = scheme or _scheme_of_predictions(gold.scheme, predicted.scheme)
@@ -42,7 +49,9 @@ def compare(gold: Corpus, predicted: Corpus, *, strict: bool = False, scheme: Sc
     pairs = zip(_all_tags(gold, as_written), _all_tags(predicted, as_written), strict=True)
     tokens = gold.token_count()
     if gold.types and predicted.types and not gold.types & predicted.types:
-        message = f"its types {sorted(predicted.types)} are none of {sorted(gold.types)}; see `type_map`"
+        message = (
+            f"its types {sorted(predicted.types)} are none of {sorted(gold.types)}; see `type_map`"
+        )
         logger.warning(locate(message, predicted.path))
     return Comparison(scores, tokens, sum(left == right for left, right in pairs) / tokens, strict)
 
@@ -96,5 +105,6 @@ def _all_tags(corpus: Corpus, as_written: bool) -> list[Tag]:
     return [
         tag
         for sentence, tags in zip(corpus.sentences, corpus.tags, strict=True)
-        for tag in (as_written and tags) or SCHEMES["iob2"].encode(sentence.spans, len(sentence.tokens))
+        for tag in (as_written and tags)
+        or SCHEMES["iob2"].encode(sentence.spans, len(sentence.tokens))
     ]

@@ -39,7 +39,9 @@ class SpanScores:
     gold: Counter[str] = field(default_factory=Counter)
 
     @classmethod
-    def of(cls, gold: Iterable[Iterable[Span]], predicted: Iterable[Iterable[Span]]) -> "SpanScores":
+    def of(
+        cls, gold: Iterable[Iterable[Span]], predicted: Iterable[Iterable[Span]]
+    ) -> "SpanScores":
         scores = cls()
         for gold_spans, predicted_spans in zip(gold, predicted, strict=True):
             scores.add(gold_spans, predicted_spans)

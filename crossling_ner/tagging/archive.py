@@ -67,7 +67,9 @@ def unpack(path: str | PathLike[str], folder: Path) -> Path:
     return archive
 
 
-def _extract(members: tarfile.TarFile, member: tarfile.TarInfo, folder: Path, archive: Path) -> None:
+def _extract(
+    members: tarfile.TarFile, member: tarfile.TarInfo, folder: Path, archive: Path
+) -> None:
     name = PurePosixPath(member.name)
     # A hard link is how tar stores a file twice; its content is read from inside the archive.
     is_plain = member.isfile() or member.isdir() or member.islnk()
@@ -94,7 +96,9 @@ def build_model(folder: Path) -> SpanTagger:
         raise
     except Exception as error:  # whatever is wrong with the files, the cure is the same
         reason = shorten(f"{type(error).__name__}: {error}", 200)
-        raise UserError(f"damaged, or from a newer release ({reason}); copy it again, or upgrade") from error
+        raise UserError(
+            f"damaged, or from a newer release ({reason}); copy it again, or upgrade"
+        ) from error
     return model.eval()
 
 
@@ -117,7 +121,11 @@ def read_model_config(folder: Path) -> dict[str, Any]:
 
 
 def _check_names(config: dict[str, Any]) -> None:
-    models = [name for name in Model.list_available() if issubclass(Model.resolve_class_name(name)[0], SpanTagger)]
+    models = [
+        name
+        for name in Model.list_available()
+        if issubclass(Model.resolve_class_name(name)[0], SpanTagger)
+    ]
     kinds = (Embedder, Decoder, Seq2SeqEncoder, Activation)
     known = {name for kind in kinds for name in kind.list_available()}
     # File names may hold dots, but only where our own constructors take them as plain text.

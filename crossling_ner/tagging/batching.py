@@ -47,7 +47,9 @@ class BatchRunner:
         while len(found) < len(order):
             longest = len(sentences[order[len(found)]].tokens)
             batch = order[len(found) : len(found) + max(1, self._batch_tokens // longest)]
-            found.update(zip(batch, self._find([sentences[n] for n in batch], language), strict=True))
+            found.update(
+                zip(batch, self._find([sentences[n] for n in batch], language), strict=True)
+            )
         return [found[n] for n in range(len(sentences))]
 
     def _find(self, batch: list[Sentence], language: str) -> list[Found]:

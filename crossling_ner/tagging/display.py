@@ -38,14 +38,18 @@ def _segments(result: TaggedText) -> Iterator[tuple[str, Entity | None]]:
     yield result.text[position:], None
 
 
-def as_terminal_text(results: Iterable[TaggedText], types: Sequence[str], colour: bool) -> Iterator[str]:
+def as_terminal_text(
+    results: Iterable[TaggedText], types: Sequence[str], colour: bool
+) -> Iterator[str]:
     """A line for each result, as in `[Nairobi LOC]`. The text's own control codes are blanked."""
     codes = {name: _TERMINAL_COLOURS[n % len(_TERMINAL_COLOURS)] for n, name in enumerate(types)}
     for result in results:
         parts = []
         for text, entity in _segments(result):
             shown = _CONTROLS.sub(" ", f"[{text} {entity.type}]" if entity else text)
-            parts.append(f"\x1b[1;{codes[entity.type]}m{shown}\x1b[0m" if entity and colour else shown)
+            parts.append(
+                f"\x1b[1;{codes[entity.type]}m{shown}\x1b[0m" if entity and colour else shown
+            )
         yield " ".join("".join(parts).split()) + "\n"
 
 

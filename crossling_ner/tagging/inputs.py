@@ -40,7 +40,9 @@ def _text(tagger: Tagger, path: str, language: str, options: ReaderOptions) -> I
 def _lines(tagger: Tagger, path: str, language: str, options: ReaderOptions) -> Iterator[Passage]:
     splitter = tagger.splitter(language)
     for _, text in read_lines(path, options.encoding):
-        yield replace(Passage.of_text(text, language, [splitter.tokens(text)]), extra={"text": text})
+        yield replace(
+            Passage.of_text(text, language, [splitter.tokens(text)]), extra={"text": text}
+        )
 
 
 def _conll(tagger: Tagger, path: str, language: str, options: ReaderOptions) -> Iterator[Passage]:

@@ -65,7 +65,9 @@ class TaggedText:
         for sentence, starts, result in zip(passage.sentences, passage.starts, found, strict=True):
             tokens = sentence.tokens
             sentences.append(
-                Sentence(tokens, tuple(result.spans), sentence.pos, sentence.document, sentence.lines)
+                Sentence(
+                    tokens, tuple(result.spans), sentence.pos, sentence.document, sentence.lines
+                )
             )
             for span, confidence in zip(*result, strict=True):
                 start, end = starts[span.start], starts[span.end - 1] + len(tokens[span.end - 1])
@@ -84,7 +86,10 @@ def _join(sentences: Sequence[Sentence]) -> Sentence:
     tokens: list[str] = []
     spans: list[Span] = []
     for sentence in sentences:
-        spans += [Span(len(tokens) + start, len(tokens) + end, name) for start, end, name in sentence.spans]
+        spans += [
+            Span(len(tokens) + start, len(tokens) + end, name)
+            for start, end, name in sentence.spans
+        ]
         tokens += sentence.tokens
     return Sentence(tuple(tokens), tuple(spans))
 

@@ -22,7 +22,9 @@ class CrosslingPredictor(Predictor):
         self._tagger = Tagger(cast(SpanTagger, model))
 
     def predict(self, sentence: str, language: str | None = None) -> JsonDict:
-        return self.predict_json({"sentence": sentence, "language": self._tagger.choose_language(language)})
+        return self.predict_json(
+            {"sentence": sentence, "language": self._tagger.choose_language(language)}
+        )
 
     def predict_json(self, inputs: JsonDict) -> JsonDict:
         return self.predict_batch_json([inputs])[0]
@@ -35,9 +37,13 @@ class CrosslingPredictor(Predictor):
         return self.predict_batch_instance([instance])[0]
 
     def predict_batch_instance(self, instances: list[Instance]) -> list[JsonDict]:
-        pairs = ((instance["tokens"].metadata, instance["language"].metadata) for instance in instances)
+        pairs = (
+            (instance["tokens"].metadata, instance["language"].metadata) for instance in instances
+        )
         with without_traceback():
-            return self._tag([Passage.of_tokens(s, self._tagger.choose_language(k)) for s, k in pairs])
+            return self._tag(
+                [Passage.of_tokens(s, self._tagger.choose_language(k)) for s, k in pairs]
+            )
 
     def _tag(self, passages: list[Passage]) -> list[JsonDict]:
         return [result.to_json() for result in self._tagger.stream(passages)]

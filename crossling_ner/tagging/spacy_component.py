@@ -30,7 +30,9 @@ class EntityRecognizer:
             for doc, result in zip(batch, results, strict=True):
                 spans: list[Span] = []
                 for entity in result.entities:
-                    span = doc.char_span(entity.start, entity.end, entity.type, alignment_mode="expand")
+                    span = doc.char_span(
+                        entity.start, entity.end, entity.type, alignment_mode="expand"
+                    )
                     if span and (not spans or spans[-1].end <= span.start):
                         span._.confidence = entity.confidence
                         spans.append(span)

@@ -61,7 +61,9 @@ class Tagger:
             raise TypeError("expected a list of tokens, got a string; use `tag` for raw text")
         return self.tag([tokens], language)[0]
 
-    def stream(self, passages: Iterable[Passage], block_tokens: int = BLOCK_TOKENS) -> Iterator[TaggedText]:
+    def stream(
+        self, passages: Iterable[Passage], block_tokens: int = BLOCK_TOKENS
+    ) -> Iterator[TaggedText]:
         block: list[Passage] = []
         size = 0
         try:
@@ -100,10 +102,14 @@ class Tagger:
         """From `tokens` (with `pos` and `document`, if any), else from raw `sentence` or `text`."""
         fields = {key.lower(): value for key, value in row.items()}
         language = self.choose_language(fields.get("language", language))
-        text = next((fields[k] for k in ("sentence", "text") if isinstance(fields.get(k), str)), None)
+        text = next(
+            (fields[k] for k in ("sentence", "text") if isinstance(fields.get(k), str)), None
+        )
         if "tokens" in fields or "words" in fields:
             record = parse_record(fields, 0, tagged=False)
-            sentence = Sentence(tuple(record.tokens), (), tuple(record.pos) or None, record.document)
+            sentence = Sentence(
+                tuple(record.tokens), (), tuple(record.pos) or None, record.document
+            )
             passage = Passage.of_tokens(sentence, language, text)
         elif text is not None:
             passage = self.passage(text, language)
@@ -114,7 +120,9 @@ class Tagger:
     def _tag_block(self, block: Sequence[Passage]) -> Iterator[TaggedText]:
         found = {}
         for language in {passage.language for passage in block}:
-            sentences = [s for passage in block if passage.language == language for s in passage.sentences]
+            sentences = [
+                s for passage in block if passage.language == language for s in passage.sentences
+            ]
             found[language] = iter(self._runner.find(sentences, language))
         for passage in block:
             yield TaggedText.of(passage, [next(found[passage.language]) for _ in passage.sentences])

@@ -92,7 +92,9 @@ def _vote(votes: dict[str, dict[str, float]], before: str, token: str, after: st
         left = token[position - 1] if position else before
         right = token[position + 1] if position < last else after
         outcome = ("a" if position else "|") + ("a" if position < last else "|")
-        votes[context(left, character, right)][outcome] += _WEIGHT_OF_ALONE if outcome == ALONE else 1
+        votes[context(left, character, right)][outcome] += (
+            _WEIGHT_OF_ALONE if outcome == ALONE else 1
+        )
         # The same evidence serves for a mark with a space on the side where the token ends.
         if outcome in (JOINS_LEFT, ALONE):
             votes[context(left, character, "")][outcome] += 1

@@ -29,7 +29,9 @@ class ArchiveParts(TrainerCallback):
     best weights as safetensors when it ends. The config's `include_in_archive` must name both.
     """
 
-    def on_start(self, trainer: GradientDescentTrainer, is_primary: bool = True, **kwargs: Any) -> None:
+    def on_start(
+        self, trainer: GradientDescentTrainer, is_primary: bool = True, **kwargs: Any
+    ) -> None:
         if not is_primary:
             return
         sentences = defaultdict(list)
@@ -39,10 +41,15 @@ class ArchiveParts(TrainerCallback):
         # A model that is being continued keeps splitting its languages as it did.
         rules |= trainer.model.splitting_rules
         trainer.model.splitting_rules = rules
-        manifest = {"format": ARCHIVE_FORMAT, "splitting": {k: r.to_json() for k, r in rules.items()}}
+        manifest = {
+            "format": ARCHIVE_FORMAT,
+            "splitting": {k: r.to_json() for k, r in rules.items()},
+        }
         Path(self.serialization_dir, MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
 
-    def on_end(self, trainer: GradientDescentTrainer, is_primary: bool = True, **kwargs: Any) -> None:
+    def on_end(
+        self, trainer: GradientDescentTrainer, is_primary: bool = True, **kwargs: Any
+    ) -> None:
         best = Path(self.serialization_dir, "best.th")
         if is_primary and best.exists():
             weights = torch.load(best, map_location="cpu")

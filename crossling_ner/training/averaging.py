@@ -14,14 +14,20 @@ class DenseMovingAverage(MovingAverage):
     AllenNLP's "exponential", it stays tied to the model's own parameters after `--recover`.
     """
 
-    def __init__(self, parameters: Iterable[tuple[str, torch.Tensor]], decay: float = 0.995) -> None:
+    def __init__(
+        self, parameters: Iterable[tuple[str, torch.Tensor]], decay: float = 0.995
+    ) -> None:
         super().__init__((n, p) for n, p in parameters if not n.endswith("corrections.weight"))
         self._decay = decay
 
     @torch.no_grad()
     def apply(self, num_updates: Optional[int] = None) -> None:
         # A short memory at first, so that the random starting point is soon forgotten.
-        decay = self._decay if num_updates is None else min(self._decay, num_updates / (9 + num_updates))
+        decay = (
+            self._decay
+            if num_updates is None
+            else min(self._decay, num_updates / (9 + num_updates))
+        )
         for name, parameter in self._parameters:
             self._shadows[name].lerp_(parameter, 1 - decay)
 

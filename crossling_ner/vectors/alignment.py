@@ -39,7 +39,11 @@ def rotate(
             "only tables of one width can be aligned",
             table.folder,
         )
-    pairs = [(table.row_of(a), reference.row_of(b)) for a, b in translations if a in table and b in reference]
+    pairs = [
+        (table.row_of(a), reference.row_of(b))
+        for a, b in translations
+        if a in table and b in reference
+    ]
     if len(pairs) < table.width:
         raise UserError(
             f"only {len(pairs)} word pairs are in both tables, and width {table.width} needs as "

@@ -14,7 +14,12 @@ from tqdm import tqdm
 
 from crossling_ner.errors import UserError
 from crossling_ner.locations import data_root
-from crossling_ner.vectors.plain_text import LINE_END, EncodedText, encode_text, find_under_data_root
+from crossling_ner.vectors.plain_text import (
+    LINE_END,
+    EncodedText,
+    encode_text,
+    find_under_data_root,
+)
 
 _IDS_PER_JOB = 5_000
 _WORDS_PER_PAIR = 20  # about one aligned pair for each sentence of plain text, as in the paper
@@ -74,7 +79,9 @@ def read_texts(
         for language, path in zip(*text, strict=True):
             paths[language].append(path)
     texts = {
-        language: encode_text(files, min_count=min_count, max_words=max_words, lowercase=lowercase, encoding=encoding)
+        language: encode_text(
+            files, min_count=min_count, max_words=max_words, lowercase=lowercase, encoding=encoding
+        )
         for language, files in paths.items()
     }
 
@@ -108,9 +115,13 @@ def _check_connected(languages: Sequence[str], parallel: Sequence[ParallelText])
 
 
 class _Language:
-    def __init__(self, text: EncodedText, settings: Settings, generator: np.random.Generator) -> None:
+    def __init__(
+        self, text: EncodedText, settings: Settings, generator: np.random.Generator
+    ) -> None:
         shape = (len(text.words), settings.width)
-        self.vectors = (generator.random(shape, dtype=np.float32) - np.float32(0.5)) / settings.width
+        self.vectors = (
+            generator.random(shape, dtype=np.float32) - np.float32(0.5)
+        ) / settings.width
         self.contexts = np.zeros(shape, dtype=np.float32)
         rarity = settings.sample * text.counts.sum() / text.counts
         self.keep = (np.sqrt(rarity) + rarity if settings.sample else rarity + 1).astype(np.float32)
@@ -134,7 +145,10 @@ def bilbowa_vectors(
         for start in range(0, len(ids), _IDS_PER_JOB)
     ]
     pairs = [
-        [(languages[s.language].vectors, s.ids, s.line_starts, languages[s.language].keep) for s in sides]
+        [
+            (languages[s.language].vectors, s.ids, s.line_starts, languages[s.language].keep)
+            for s in sides
+        ]
         for sides in (aligned if settings.weight else ())
     ]
     jobs = np.concatenate([generator.permutation(len(chunks)) for _ in range(settings.epochs)])

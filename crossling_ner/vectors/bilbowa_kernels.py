@@ -93,7 +93,10 @@ def alignment_step(
     """One SGD step on the squared distance between two sentences' mean vectors."""
     width = left_vectors.shape[1]
     gap = np.zeros(width, np.float32)
-    sides = ((left_vectors, left, np.float32(1 / len(left))), (right_vectors, right, np.float32(-1 / len(right))))
+    sides = (
+        (left_vectors, left, np.float32(1 / len(left))),
+        (right_vectors, right, np.float32(-1 / len(right))),
+    )
     for vectors, words, share in sides:
         for word in words:
             vector = vectors[word]

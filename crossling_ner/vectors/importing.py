@@ -31,7 +31,9 @@ class Vectors:
     """Each word's row of `values`, where words share rows."""
 
 
-def read_vectors(source: str | Path, encoding: str | None = None, limit: int | None = None) -> Vectors:
+def read_vectors(
+    source: str | Path, encoding: str | None = None, limit: int | None = None
+) -> Vectors:
     """Read the first `limit` entries. Of two entries for one word, the first is kept."""
     if Path(source).is_dir():
         return _read_spacy(Path(source), limit)
@@ -64,7 +66,11 @@ def _read_text(path: str | Path, encoding: str | None) -> Iterator[Entry]:
     else:
         # A word may end in a number ("Apollo 11"), so the narrowest common reading is right.
         widths = sorted(_count_values(line.text) for line in head)
-        width = widths[0] if len(widths) > 2 and widths[0] == widths[1] else widths[(len(widths) - 1) // 2]
+        width = (
+            widths[0]
+            if len(widths) > 2 and widths[0] == widths[1]
+            else widths[(len(widths) - 1) // 2]
+        )
         width = _count_values(head[0].text) if len(widths) == 2 else width
     _check_width(width, path)
     count = 0
@@ -81,7 +87,9 @@ def _fields(text: str) -> list[str]:
 
 def _count_values(text: str) -> int:
     values = [field for field in _fields(text)[1:] if field]
-    return next((n for n, v in enumerate(reversed(values)) if not _NUMBER.fullmatch(v)), len(values))
+    return next(
+        (n for n, v in enumerate(reversed(values)) if not _NUMBER.fullmatch(v)), len(values)
+    )
 
 
 def _check_width(width: int, path: str | Path) -> None:
@@ -114,7 +122,9 @@ def _parse_row(line: Line, width: int, path: str | Path) -> Entry:
     return word.rstrip(" ") or word, vector
 
 
-def _check_finite(word: str, vector: NDArray[np.float32], path: str | Path, line: int | None) -> None:
+def _check_finite(
+    word: str, vector: NDArray[np.float32], path: str | Path, line: int | None
+) -> None:
     if not np.isfinite(vector).all():
         fault = f"{shorten(word)} has a value that is NaN or too large; mend or delete its vector"
         raise UserError(fault, path, line)
@@ -124,19 +134,27 @@ def _read_binary(path: str | Path, encoding: str | None) -> Iterator[Entry]:
     with open_bytes(path) as stream:
         first = stream.readline(100)
         if first.startswith(_FASTTEXT_MODEL_MAGIC):
-            raise UserError("this is a whole fastText model; give the .vec file of its vectors", path)
+            raise UserError(
+                "this is a whole fastText model; give the .vec file of its vectors", path
+            )
         header = _HEADER.fullmatch(first.decode("latin-1").strip())
         if not header:
-            raise UserError("expected word2vec's header, `COUNT WIDTH`; if it is text, rename it", path, 1)
+            raise UserError(
+                "expected word2vec's header, `COUNT WIDTH`; if it is text, rename it", path, 1
+            )
         count, width = int(header[1]), int(header[2])
         _check_width(width, path)
         for number in range(1, count + 1):
             spelling = bytearray()
-            while (byte := stream.read(1)) not in b" " and len(spelling) <= 4 * MAX_TOKEN_CHARACTERS:
+            while (byte := stream.read(1)) not in b" " and len(
+                spelling
+            ) <= 4 * MAX_TOKEN_CHARACTERS:
                 spelling += byte
             values = stream.read(4 * width)
             if byte != b" " or len(values) < 4 * width:
-                raise UserError(f"breaks off in vector {number:,} of {count:,}; download it again", path)
+                raise UserError(
+                    f"breaks off in vector {number:,} of {count:,}; download it again", path
+                )
             try:
                 word = spelling.lstrip(b"\n").decode(encoding or "utf-8")
             except (UnicodeError, LookupError):
@@ -159,4 +177,6 @@ def _read_spacy(folder: Path, limit: int | None) -> Vectors:
     rows = {vocab.strings[key]: row for key, row in entries[:limit] if key in vocab.strings}
     if not rows:
         raise UserError("this spaCy model has no word vectors; use an `md` or `lg` model", folder)
-    return Vectors(list(rows), np.asarray(vocab.vectors.data)[: max(rows.values()) + 1], list(rows.values()))
+    return Vectors(
+        list(rows), np.asarray(vocab.vectors.data)[: max(rows.values()) + 1], list(rows.values())
+    )

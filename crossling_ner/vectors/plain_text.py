@@ -44,7 +44,9 @@ def encode_text(
 
     def ids_of(path: str | Path) -> Iterator[array]:
         ids = array("i")
-        for _, text in tqdm(read_lines(path, encoding), f"Reading {Path(path).name}", unit=" lines", disable=None):
+        for _, text in tqdm(
+            read_lines(path, encoding), f"Reading {Path(path).name}", unit=" lines", disable=None
+        ):
             tokens = splitter.words(text.lower() if lowercase else text)
             ids.extend([first_seen.setdefault(token, len(first_seen)) for token in tokens])
             ids.append(LINE_END)
@@ -59,7 +61,10 @@ def encode_text(
         counts += np.bincount(block[block >= 0], minlength=len(counts))
     kept = np.argsort(-counts, kind="stable")[: min(max_words, int((counts >= min_count).sum()))]
     if len(kept) < 2:
-        raise UserError(f"hardly a word occurs {min_count} times; give more text, or lower --min-count", paths[0])
+        raise UserError(
+            f"hardly a word occurs {min_count} times; give more text, or lower --min-count",
+            paths[0],
+        )
 
     final_id = np.full(len(counts) + 1, RARE, dtype=np.int32)
     final_id[kept] = np.arange(len(kept))
@@ -96,4 +101,7 @@ def default_text(language: str) -> Path:
     name = f"text/{language}.txt"
     if path := find_under_data_root(name):
         return path
-    raise UserError(f"no such file; put plain text there, set {DATA_VARIABLE}, or name a file", data_root() / name)
+    raise UserError(
+        f"no such file; put plain text there, set {DATA_VARIABLE}, or name a file",
+        data_root() / name,
+    )

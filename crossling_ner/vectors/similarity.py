@@ -29,7 +29,10 @@ def nearest(
 ) -> Iterator[list[tuple[int, float]]]:
     """For each word, the closest rows of `among` with their cosines, the closest first."""
     if table.width != among.width:
-        raise UserError(f"is {among.width} wide, not {table.width}; the tables must share one space", among.folder)
+        raise UserError(
+            f"is {among.width} wide, not {table.width}; the tables must share one space",
+            among.folder,
+        )
     candidates = unit_rows(among.decode(slice(None)))
     count = min(count, len(candidates))
     for start in range(0, len(words), _QUERIES_AT_A_TIME):
@@ -49,7 +52,9 @@ def read_word_list(path: str | Path, encoding: str | None = None) -> list[tuple[
         cells = [[cell.strip() for cell in row if cell.strip()] for row in readings]
         pair = next((row for row in (*cells, re.split(" +", text.strip())) if len(row) == 2), None)
         if pair is None:
-            raise UserError(f"expected a word and its translation, got {shorten(text)}", path, number)
+            raise UserError(
+                f"expected a word and its translation, got {shorten(text)}", path, number
+            )
         pairs.append((pair[0], pair[1]))
     return pairs
 
@@ -63,8 +68,12 @@ class TranslationScores:
     """By rank: the share of the known words with a right translation that high."""
 
     def __str__(self) -> str:
-        coverage = f"coverage {self.known / self.listed:.1%} ({self.known:,} of {self.listed:,} words)"
-        return "\n".join([coverage, *(f"precision at {k}: {p:.1%}" for k, p in self.precision.items())])
+        coverage = (
+            f"coverage {self.known / self.listed:.1%} ({self.known:,} of {self.listed:,} words)"
+        )
+        return "\n".join(
+            [coverage, *(f"precision at {k}: {p:.1%}" for k, p in self.precision.items())]
+        )
 
 
 def evaluate_translation(
@@ -75,7 +84,9 @@ def evaluate_translation(
         if word in table and translation in other:
             right[word].add(other.row_of(translation))
     if not right:
-        raise UserError("no listed pair has vectors; the list's first column is the first table's language")
+        raise UserError(
+            "no listed pair has vectors; the list's first column is the first table's language"
+        )
     hits = dict.fromkeys(RANKS, 0)
     for word, found in zip(right, nearest(list(right), table, other, max(RANKS)), strict=True):
         for rank in RANKS:

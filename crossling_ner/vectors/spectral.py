@@ -18,14 +18,21 @@ Dense = NDArray[np.float32]
 
 
 def spectral_vectors(
-    text: EncodedText, *, width: int = 200, method: str = "oscca", context_words: int = 30_000, seed: int = 0
+    text: EncodedText,
+    *,
+    width: int = 200,
+    method: str = "oscca",
+    context_words: int = 30_000,
+    seed: int = 0,
 ) -> Dense:
     """
     OSCCA correlates a word with its context, two words each side. TSCCA first correlates the left
     context with the right, then the word with what those two have in common.
     """
     if width > min(len(text.words), context_words):
-        raise UserError(f"{len(text.words)} words are too few for width {width}; give more text, or lower --width")
+        raise UserError(
+            f"{len(text.words)} words are too few for width {width}; give more text, or lower --width"
+        )
     counts = _Counts(text, min(context_words, len(text.words)))
     if method == "oscca":
         with_context = counts.together(_WORD, _LEFT + _RIGHT) @ counts.whitening(_LEFT + _RIGHT)
@@ -34,7 +41,10 @@ def spectral_vectors(
         u, _, vt = _svd(left @ counts.together(_LEFT, _RIGHT) @ right, width, seed)
         # Each canonical variate has unit variance, so this state needs no further whitening.
         with_context = np.hstack(
-            [counts.together(_WORD, _LEFT) @ (left @ u), counts.together(_WORD, _RIGHT) @ (right @ vt.T)]
+            [
+                counts.together(_WORD, _LEFT) @ (left @ u),
+                counts.together(_WORD, _RIGHT) @ (right @ vt.T),
+            ]
         )
     whitening = counts.whitening(_WORD)
     return whitening @ _svd(whitening @ with_context, width, seed)[0]
@@ -68,12 +78,18 @@ class _Counts:
         return sparse.diags((np.maximum(totals, 1) ** -0.25).astype(np.float32))
 
     def _chunks(self) -> list[tuple[NDArray[np.int32], int]]:
-        return [(ids, start) for ids in self._text.files for start in range(0, len(ids), _IDS_AT_A_TIME)]
+        return [
+            (ids, start) for ids in self._text.files for start in range(0, len(ids), _IDS_AT_A_TIME)
+        ]
 
     def _size(self, offsets: Sequence[int]) -> int:
-        return len(self._text.words) if offsets == _WORD else len(offsets) * (self._context_words + 1)
+        return (
+            len(self._text.words) if offsets == _WORD else len(offsets) * (self._context_words + 1)
+        )
 
-    def _one_hot(self, ids: NDArray[np.int32], start: int, offsets: Sequence[int]) -> sparse.csr_matrix:
+    def _one_hot(
+        self, ids: NDArray[np.int32], start: int, offsets: Sequence[int]
+    ) -> sparse.csr_matrix:
         """A row for each position of the chunk, empty where the word there has no vector."""
         positions = np.arange(start, min(start + _IDS_AT_A_TIME, len(ids)))
         rows, columns = [], []

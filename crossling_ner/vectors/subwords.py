@@ -28,7 +28,9 @@ def cached_subword_table(model: str = DEFAULT_MODEL) -> VectorTable:
     return VectorTable(folder) if folder.exists() else build_subword_table(model, folder)
 
 
-def build_subword_table(model: str, folder: Path, *, width: int = 256, overwrite: bool = False) -> VectorTable:
+def build_subword_table(
+    model: str, folder: Path, *, width: int = 256, overwrite: bool = False
+) -> VectorTable:
     """`model` is a Hugging Face name or folder. Its embeddings are centred and reduced by PCA."""
     from tokenizers import Tokenizer
     from transformers import AutoModel, AutoTokenizer
@@ -39,7 +41,9 @@ def build_subword_table(model: str, folder: Path, *, width: int = 256, overwrite
     transformers_logging.set_verbosity_error()
     try:
         rules = AutoTokenizer.from_pretrained(model).backend_tokenizer.to_str()
-        embeddings = AutoModel.from_pretrained(model).get_input_embeddings().weight.detach().float().numpy()
+        embeddings = (
+            AutoModel.from_pretrained(model).get_input_embeddings().weight.detach().float().numpy()
+        )
     except (OSError, ValueError, AttributeError) as error:
         raise UserError(
             f"cannot load the transformer {model} ({shorten(str(error), 120)}); check the name and "
@@ -47,7 +51,9 @@ def build_subword_table(model: str, folder: Path, *, width: int = 256, overwrite
         ) from None
 
     tokenizer = Tokenizer.from_str(rules)
-    pieces = [tokenizer.id_to_token(n) or f"<unused {n}>" for n in range(tokenizer.get_vocab_size())]
+    pieces = [
+        tokenizer.id_to_token(n) or f"<unused {n}>" for n in range(tokenizer.get_vocab_size())
+    ]
     embeddings = embeddings[: len(pieces)]
     embeddings -= embeddings.mean(axis=0)
     _, axes = np.linalg.eigh((embeddings.T @ embeddings).astype(np.float64))

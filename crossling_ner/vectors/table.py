@@ -82,7 +82,11 @@ class VectorTable:
 
 def refuse_to_overwrite(folder: Path, overwrite: bool) -> None:
     if folder.exists() and not (overwrite and (folder / "table.json").exists()):
-        cure = "it is not a table, so choose another name" if overwrite else "add --force to replace it"
+        cure = (
+            "it is not a table, so choose another name"
+            if overwrite
+            else "add --force to replace it"
+        )
         raise UserError(f"already exists; {cure}", folder)
 
 
@@ -112,8 +116,13 @@ def write_table(
         staging.mkdir()
         np.save(staging / "codes.npy", codes)
         np.save(staging / "scales.npy", scales)
-        np.save(staging / "rows.npy", np.array(range(len(words)) if rows is None else rows, np.int32))
-        texts = {"words.json": list(words), "table.json": {"format": FORMAT_VERSION, **(facts or {})}}
+        np.save(
+            staging / "rows.npy", np.array(range(len(words)) if rows is None else rows, np.int32)
+        )
+        texts = {
+            "words.json": list(words),
+            "table.json": {"format": FORMAT_VERSION, **(facts or {})},
+        }
         for name, value in texts.items():
             (staging / name).write_text(json.dumps(value, ensure_ascii=False), encoding="utf-8")
         for name, content in (files or {}).items():

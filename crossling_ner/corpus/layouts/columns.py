@@ -48,7 +48,9 @@ class ColumnLayout:
         if not rows:
             raise UserError("no sentences in the file; check that it is the right one", path)
         self._header, self._titles = self._read_preamble(rows)
-        rows = [row for row in rows if row[0] not in self._titles and row[1] != self._header] or rows
+        rows = [
+            row for row in rows if row[0] not in self._titles and row[1] != self._header
+        ] or rows
         self._width = self._usual_width(rows)
         if self._width > MAX_COLUMNS:
             raise UserError(f"over the limit of {MAX_COLUMNS:,} columns", path, rows[0][0])
@@ -174,7 +176,7 @@ class ColumnLayout:
             if len(cells) != width:
                 return len(cells) < width and " " not in cells[0] and next_line == number + 1
             label = cells[-1]
-            if heading_role(label) or heading_role(cells[0]) and label not in types:
+            if heading_role(label) or (heading_role(cells[0]) and label not in types):
                 return False
             if label in types or not is_bare_type(label):
                 return True

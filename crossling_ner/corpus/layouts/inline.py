@@ -35,7 +35,9 @@ class InlineLayout:
             # One token a line with empty lines among them is columns split by bars.
             unbroken = all(text.strip() for _, text in lines[:-1])
             return unbroken and 0 < len(rows) == sum(labelled) == sum(map(len, rows)) < 20
-        return sum(labelled) > 0.6 * sum(len(items) for items in rows if any(map(_has_label, items)))
+        return sum(labelled) > 0.6 * sum(
+            len(items) for items in rows if any(map(_has_label, items))
+        )
 
     def __init__(self, path: str, lines: Sequence[Line]) -> None:
         self._path = path

@@ -80,7 +80,9 @@ def _first_of(row: dict[str, Any], keys: Sequence[str]) -> Any:
 
 def _strings(values: Any, name: str, length: int | None = None) -> list[str]:
     if not isinstance(values, list) or not all(isinstance(value, str) for value in values):
-        raise UserError(f"expected a list of strings for `{name}`, got {shorten(json.dumps(values))}")
+        raise UserError(
+            f"expected a list of strings for `{name}`, got {shorten(json.dumps(values))}"
+        )
     if length is not None and len(values) != length:
         raise UserError(f"{len(values)} `{name}` for {length} tokens; give one for each token")
     if _LONE_SURROGATE.search("".join(values)):
@@ -89,7 +91,9 @@ def _strings(values: Any, name: str, length: int | None = None) -> list[str]:
 
 
 def _spans(values: Any, length: int) -> list[Span]:
-    spans = sorted(_span(value, length) for value in (values if isinstance(values, list) else [values]))
+    spans = sorted(
+        _span(value, length) for value in (values if isinstance(values, list) else [values])
+    )
     for left, right in pairwise(spans):
         if right.start < left.end:
             raise UserError(f"spans {list(left)} and {list(right)} overlap; keep one of them")

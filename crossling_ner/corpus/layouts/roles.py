@@ -145,7 +145,9 @@ def _is_id(column: Column) -> bool:
 
 def _is_pos(column: Column, tokens: Column) -> bool:
     sample = list(zip(column[:2000], tokens, strict=False))
-    lemmas = sum(value.isalpha() and value[:3].lower() == token[:3].lower() for value, token in sample)
+    lemmas = sum(
+        value.isalpha() and value[:3].lower() == token[:3].lower() for value, token in sample
+    )
     tags = sum(is_plain_tag(value) and value not in OUTSIDE_LABELS for value, _ in sample)
     named = sum(value[:1].isalpha() and value not in OUTSIDE_LABELS for value, _ in sample)
     return lemmas + tags < 0.3 * len(sample) < named

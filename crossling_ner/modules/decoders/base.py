@@ -23,7 +23,9 @@ class Decoder(torch.nn.Module, Registrable):
         """The scores that training sees. shape: (batch, length, tags, tags)"""
         raise NotImplementedError
 
-    def losses(self, edges: torch.Tensor, allowed: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+    def losses(
+        self, edges: torch.Tensor, allowed: torch.Tensor, mask: torch.Tensor
+    ) -> torch.Tensor:
         """Each sentence's negative log probability of keeping to its `allowed` tags."""
         raise NotImplementedError
 

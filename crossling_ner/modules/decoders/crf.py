@@ -26,10 +26,14 @@ class CrfDecoder(Decoder):
 
     def edges(self, emissions: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
         is_last = mask & ~torch.nn.functional.pad(mask[:, 1:], (0, 1))
-        edges = add_transitions(emissions + is_last.unsqueeze(2) * self.end, self.start, self.transitions)
+        edges = add_transitions(
+            emissions + is_last.unsqueeze(2) * self.end, self.start, self.transitions
+        )
         return super().for_search(edges, mask)
 
-    def losses(self, edges: torch.Tensor, allowed: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+    def losses(
+        self, edges: torch.Tensor, allowed: torch.Tensor, mask: torch.Tensor
+    ) -> torch.Tensor:
         return lattice.log_partition(edges, mask) - lattice.log_total(edges, allowed, mask)
 
     def for_search(self, edges: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:

@@ -74,7 +74,9 @@ def _forward_backward(edges: torch.Tensor, mask: torch.Tensor) -> tuple[torch.Te
     # five passes. In double precision they underflow only across score gaps of 700.
     batch, _, states, _ = edges.shape
     # shape: (length, batch, states, states)
-    weights = edges.transpose(0, 1).to(torch.float64, memory_format=torch.contiguous_format, copy=True)
+    weights = edges.transpose(0, 1).to(
+        torch.float64, memory_format=torch.contiguous_format, copy=True
+    )
     padding = ~mask.T
     weights[padding] = torch.eye(states, dtype=weights.dtype, device=weights.device).log()
     peaks = weights.amax(dim=(2, 3), keepdim=True)

@@ -61,7 +61,9 @@ class Search(torch.nn.Module):
         if not len(rows):
             return found
         paths, mask = paths[rows], mask[rows]
-        for row, path, length in zip(rows.tolist(), paths.tolist(), mask.sum(1).tolist(), strict=True):
+        for row, path, length in zip(
+            rows.tolist(), paths.tolist(), mask.sum(1).tolist(), strict=True
+        ):
             found[row].spans.extend(self._tags.spans(path[:length], languages[row]))
         if confidence:
             factors = self._factors(lattice.edge_marginals(edges[rows], mask), paths)
@@ -82,7 +84,9 @@ class Search(torch.nn.Module):
         previous = lattice.previous_states(paths)
         # shape: (batch, length, states)
         into = marginals.gather(3, paths[:, :, None, None].expand(-1, -1, states, 1)).squeeze(3)
-        out_of = marginals.gather(2, previous[:, :, None, None].expand(-1, -1, 1, states)).squeeze(2)
+        out_of = marginals.gather(2, previous[:, :, None, None].expand(-1, -1, 1, states)).squeeze(
+            2
+        )
         out_of = out_of / out_of.sum(2, keepdim=True).clamp(min=1e-30)
         joined = self.continues.T[paths]
         joined[:, 0] = False

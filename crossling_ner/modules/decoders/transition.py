@@ -30,5 +30,7 @@ class TransitionDecoder(Decoder):
     def edges(self, emissions: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
         return add_transitions(emissions, self.start, self.transitions).log_softmax(dim=3)
 
-    def losses(self, edges: torch.Tensor, allowed: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+    def losses(
+        self, edges: torch.Tensor, allowed: torch.Tensor, mask: torch.Tensor
+    ) -> torch.Tensor:
         return -lattice.log_total(edges, allowed, mask)

@@ -43,9 +43,13 @@ class OneHotConvolution(Seq2VecEncoder):
         offsets = torch.arange(max_width, device=characters.device)
         rows = (self.weight * self.used).flatten(0, 1)
         # shape: (words, length, max_width)
-        windows = F.pad(characters, (0, max_width - 1)).unfold(1, max_width, 1) * max_width + offsets
+        windows = (
+            F.pad(characters, (0, max_width - 1)).unfold(1, max_width, 1) * max_width + offsets
+        )
         last_starts = (mask.sum(1, keepdim=True) - 1 - offsets).clamp(min=0)
-        overruns = torch.arange(length, device=offsets.device).unsqueeze(1) > last_starts.unsqueeze(1)
+        overruns = torch.arange(length, device=offsets.device).unsqueeze(1) > last_starts.unsqueeze(
+            1
+        )
 
         scores = F.embedding_bag(windows.flatten(0, 1), rows.detach(), mode="sum")
         scores = scores.view(words, length, max_width, self._filters)

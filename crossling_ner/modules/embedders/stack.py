@@ -22,7 +22,9 @@ class EmbedderStack(torch.nn.Module):
 
         def build(name: str) -> PerLanguage[Embedder]:
             spec = embedders[name]
-            return sharing.build(name, lambda group: spec.construct(languages=group, sharing=sharing))
+            return sharing.build(
+                name, lambda group: spec.construct(languages=group, sharing=sharing)
+            )
 
         parts = {name: build(name) for name in sorted(embedders)}
         self.parts = torch.nn.ModuleDict(parts)

@@ -25,13 +25,18 @@ class Subwords(WordEmbedder):
     """
 
     def __init__(
-        self, table: str = "multi.subwords", size: int = 150, serialization_dir: Optional[str] = None
+        self,
+        table: str = "multi.subwords",
+        size: int = 150,
+        serialization_dir: Optional[str] = None,
     ) -> None:
         super().__init__()
         self._table = attach_table(table, serialization_dir)
         rules = self._table.folder / TOKENIZER_FILE
         if not rules.exists():
-            raise UserError("not a subword table; make one with `crossling-ner vectors subwords`", table)
+            raise UserError(
+                "not a subword table; make one with `crossling-ner vectors subwords`", table
+            )
         self._tokenizer = Tokenizer.from_file(str(rules))
         self._tokenizer.no_padding()
         self._pieces = lru_cache(_CACHED_WORDS)(self._split)
@@ -48,7 +53,9 @@ class Subwords(WordEmbedder):
         counts = torch.tensor([len(ids) for ids in pieces])
         rows = np.array([piece for ids in pieces for piece in ids], dtype=np.int64)
         sums = torch.zeros(len(words), self._table.width)
-        sums.index_add_(0, torch.repeat_interleave(counts), torch.from_numpy(self._table.decode(rows)))
+        sums.index_add_(
+            0, torch.repeat_interleave(counts), torch.from_numpy(self._table.decode(rows))
+        )
         # Halved, to about the scale of the other embedders' outputs.
         return (sums / (2 * counts.clamp(min=1).sqrt().unsqueeze(1))).to(self.device)
 

@@ -22,13 +22,17 @@ class FineTunedVectors(torch.nn.Module):
     """
 
     def __init__(
-        self, table: VectorTable | None, width: int, training_words: Sequence[str], norm: float | None
+        self,
+        table: VectorTable | None,
+        width: int,
+        training_words: Sequence[str],
+        norm: float | None,
     ) -> None:
         super().__init__()
         self.table = table
         self.width = width
         self._norm = norm
-        entries = dict.fromkeys(table and table.find(word) or word for word in training_words)
+        entries = dict.fromkeys((table and table.find(word)) or word for word in training_words)
         self._rows = {entry: row for row, entry in enumerate(entries, 1)}
         self.corrections = torch.nn.Embedding(len(entries) + 1, width, padding_idx=0, sparse=True)
         torch.nn.init.zeros_(self.corrections.weight)
@@ -36,7 +40,9 @@ class FineTunedVectors(torch.nn.Module):
     def forward(self, words: Sequence[str], dropout: float) -> torch.Tensor:
         device = self.corrections.weight.device
         find = self.table.find if self.table else self._find_without_table
-        rows = torch.tensor([self._rows.get(find(word) or word, 0) for word in words], device=device)
+        rows = torch.tensor(
+            [self._rows.get(find(word) or word, 0) for word in words], device=device
+        )
         if self.training and dropout:
             rows = rows * (torch.rand(len(words), device=device) >= dropout)
         corrections = self.corrections(rows)
@@ -77,7 +83,9 @@ class WordVectors(WordEmbedder):
         self._word_dropout = word_dropout
         if missing := set(languages) - set(tables):
             raise ConfigurationError(f"expected a table or null for {sorted(missing)} in `tables`")
-        opened = {k: attach_table(name, serialization_dir) for k in languages if (name := tables[k])}
+        opened = {
+            k: attach_table(name, serialization_dir) for k in languages if (name := tables[k])
+        }
         width = next((table.width for table in opened.values()), width)
 
         def fine_tuned(group: list[str]) -> FineTunedVectors:
