@@ -113,5 +113,6 @@ def read_lines(path: str | Path, encoding: str | None = None) -> Iterator[Line]:
 def _describe_bad_byte(marker: str, encoding: str | None) -> str:
     return (
         f"byte 0x{ord(marker) & 0xFF:02X} is not {encoding or 'UTF-8'} text; save the file as "
-        "UTF-8, or name its encoding with the `encoding` option (--encoding latin-1, cp1252, utf-16)"
+        "UTF-8, or name its encoding with the `encoding` option "
+        "(--encoding latin-1, cp1252, utf-16)"
     )

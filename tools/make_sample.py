@@ -4,7 +4,7 @@ Rebuilds the bundled toy sample from the frames and names in tools/sample:
     ./run python tools/make_sample.py
 
 Dev and test hold frames and names that training lacks. The plain text, and so the vectors, know
-every word, as pretrained vectors would.
+only half of the names, as pretrained vectors would.
 """
 
 import gzip
@@ -45,7 +45,8 @@ def visible(items: list, split: str | None) -> list:
 
 def filler(slot: str, language: str, split: str | None, chance: random.Random) -> str:
     def pick(kind: str, separator: str = ",") -> str:
-        return chance.choice(visible(FILLERS[kind][language].split(separator), split))
+        names = FILLERS[kind][language].split(separator)
+        return chance.choice(visible(names, split) if split else names[::2])
 
     if slot == "N":
         return str(chance.choice([3, 5, 8, 12, 20, 35, 40, 75]))

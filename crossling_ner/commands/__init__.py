@@ -1,1 +1,1 @@
-"""The `crossling-ner` command. Each module has `add_arguments` and `run`, and imports torch late."""
+"""The command line. Each module has `add_arguments` and `run`, and loads torch late."""

@@ -43,9 +43,8 @@ def _list() -> None:
     print(f"{'corpus':15} {'here':4} {'tokens':>8}  credit; terms")
     for corpus in CORPORA.values():
         here = "yes" if _is_present(corpus) else "no"
-        print(
-            f"{corpus.name:15} {here:4} {corpus.tokens['train']:8,}  {corpus.credit}; {corpus.terms}"
-        )
+        size = corpus.tokens["train"]
+        print(f"{corpus.name:15} {here:4} {size:8,}  {corpus.credit}; {corpus.terms}")
     print("\nGet one with `crossling-ner data download CORPUS`.")
     for corpus in CORPORA.values():
         if not corpus.downloadable:

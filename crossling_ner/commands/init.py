@@ -19,8 +19,10 @@ def run(arguments: Namespace) -> None:
     for bundled, copy in copies.items():
         shutil.copytree(bundled, copy, copy_function=shutil.copyfile)
     print(
-        f"Wrote training_configs/ and the toy sample/ to {arguments.folder}. To train on the sample:\n\n"
+        f"Wrote training_configs/ and the toy sample/ to {arguments.folder}. "
+        "To train on the sample:\n\n"
         f"  cd {shlex.quote(str(arguments.folder))}\n"
         f"  {DATA_VARIABLE}=sample/data {VECTORS_VARIABLE}=sample/vectors \\\n"
-        "    allennlp train training_configs/de_nl_both.jsonnet -s out --include-package crossling_ner"
+        "    allennlp train training_configs/de_nl_both.jsonnet -s out "
+        "--include-package crossling_ner"
     )

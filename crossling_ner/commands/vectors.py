@@ -138,5 +138,6 @@ def _align(parser: ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="LANG=FILE",
-        help="LANG's words and their translations in the first language; default: identical strings",
+        help="LANG's words, each with its translation in the first language; "
+        "default: identical strings",
     )

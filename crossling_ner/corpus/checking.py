@@ -118,8 +118,8 @@ def _overlap(first: Corpus, second: Corpus) -> Iterator[str]:
     }
     if shared := [sentence for sentence in second.sentences if sentence.tokens in seen]:
         message = (
-            f"overlap: {len(shared):,} of {len(second.sentences):,} sentences, from this one on, are "
-            f"also in {first.path}; scores on them flatter a model trained on the other"
+            f"overlap: {len(shared):,} of {len(second.sentences):,} sentences, from this one on, "
+            f"are also in {first.path}; scores on them flatter a model trained on the other"
         )
         yield locate(message, second.path, shared[0].lines[0])
 

@@ -17,8 +17,9 @@ from crossling_ner.tagging.display import as_terminal_text
 from crossling_ner.tagging.tagger import Tagger
 
 _NEW_SENTENCES = {
-    "de": "Am Freitag reiste Greta Lindhorst von Hamburg nach Porto. Dort besuchte sie die Nordwerft AG.",
-    "nl": "Volgens Daan Verhoeven opent Havenbedrijf Oost volgend jaar een kantoor in Leiden.",
+    "de": "Am Freitag reiste Greta Lindhorst von Hamburg nach Porto. "
+    "Dort besuchte sie die Nordwerft AG.",
+    "nl": "Volgens Daan Verhoeven opent Havenwerf NV volgend jaar een kantoor in Leiden.",
 }
 
 
@@ -27,8 +28,9 @@ def run_demo(out: Path, colour: bool) -> Iterator[str]:
     os.environ[DATA_VARIABLE] = str(SAMPLE / "data")
     os.environ[VECTORS_VARIABLE] = str(SAMPLE / "vectors")
     yield (
-        "Training de_nl_both (German, helped by Dutch) on the bundled sample. The sample is a toy:\n"
-        "a few hundred model-written, model-labelled sentences. Its scores say nothing of real text.\n"
+        "Training de_nl_both (German, helped by Dutch) on the bundled sample.\n"
+        "The sample is a toy: a few hundred model-written, model-labelled sentences.\n"
+        "Its scores say nothing of real text.\n"
     )
     out.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as folder:

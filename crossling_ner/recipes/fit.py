@@ -186,14 +186,14 @@ class _Run:
                 "one sentence is too few to hold some out; are empty lines missing?", first.path
             )
         if unknown := set(job.vectors) - set(self._languages):
-            raise UserError(
-                f"--vectors names {min(unknown)}, but the languages are {', '.join(self._languages)}"
-            )
+            known = ", ".join(self._languages)
+            raise UserError(f"--vectors names {min(unknown)}, but the languages are {known}")
         own = {span.type for sentence in self.target for span in sentence.spans}
         for language, corpus in self._corpora:
             check_entity_lengths(corpus)
             if not corpus.types & own:
-                message = f"none of its types is one of {', '.join(sorted(own))}; `type_map` can rename them"
+                wanted = ", ".join(sorted(own))
+                message = f"none of its types is one of {wanted}; `type_map` can rename them"
                 logger.warning(locate(message, corpus.path))
             logger.info(
                 "%s: %s sentences with %s from %s",

@@ -35,7 +35,8 @@ class Comparison:
             if self.strict
             else "Lenient: ill-formed entities are read as conlleval reads them."
         )
-        return f"{mode}\n{self.tokens} tokens, accuracy {100 * self.accuracy:.2f}\n\n{self.scores.table()}"
+        size = f"{self.tokens} tokens, accuracy {100 * self.accuracy:.2f}"
+        return f"{mode}\n{size}\n\n{self.scores.table()}"
 
 
 def compare(

@@ -58,7 +58,8 @@ def as_html(results: Iterable[TaggedText], types: Sequence[str]) -> Iterator[str
     # The golden angle keeps any number of hues far apart.
     hues = {name: round(200 + 137.5 * n) % 360 for n, name in enumerate(types)}
     legend = " ".join(f'<mark style="--hue:{hues[name]}">{escape(name)}</mark>' for name in types)
-    yield f"{_PAGE_START}<header>{legend} &nbsp; Dashed: confidence under {_UNSURE}.</header>\n<main>"
+    yield _PAGE_START
+    yield f"<header>{legend} &nbsp; Dashed: confidence under {_UNSURE}.</header>\n<main>"
     for number, result in enumerate(results):
         parts = ["\n" if number and not result.offset else ""]
         for text, entity in _segments(result):
@@ -67,7 +68,8 @@ def as_html(results: Iterable[TaggedText], types: Sequence[str]) -> Iterator[str
             else:
                 unsure = ' class="unsure"' if entity.confidence < _UNSURE else ""
                 parts.append(
-                    f'<mark{unsure} style="--hue:{hues[entity.type]}" data-type="{escape(entity.type)}" '
+                    f'<mark{unsure} style="--hue:{hues[entity.type]}" '
+                    f'data-type="{escape(entity.type)}" '
                     f'title="confidence {entity.confidence:.2f}">{escape(text)}</mark>'
                 )
         yield "".join(parts)

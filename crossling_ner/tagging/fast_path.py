@@ -38,7 +38,7 @@ class FastPath:
         self._size = encoder.rightward.hidden_size
 
         def both(name: str) -> torch.Tensor:
-            # tanh(x) = 2 sigmoid(2x) - 1, so with the cell gate doubled one sigmoid serves all four.
+            # tanh(x) = 2 sigmoid(2x) - 1, so with the cell gate doubled one sigmoid serves all.
             stacked = torch.stack([getattr(lstm, name).detach() for lstm in directions])
             stacked[:, 2 * self._size : 3 * self._size] *= 2
             return stacked

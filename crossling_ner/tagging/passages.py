@@ -12,7 +12,7 @@ from crossling_ner.text.splitter import TextSentence
 
 @dataclass(frozen=True, slots=True)
 class Entity:
-    """`start` and `end` count code points in the caller's text, so `text[start:end]` is the name."""
+    """`start` and `end` count code points in the caller's text: `text[start:end]` is the name."""
 
     text: str
     type: str
@@ -42,7 +42,7 @@ class Passage:
 
     @classmethod
     def of_tokens(cls, sentence: Sentence, language: str, text: str | None = None) -> "Passage":
-        """Offsets are into `text` if the tokens are found in it, else into the tokens joined by spaces."""
+        """Offsets are into `text` if it holds the tokens, else into the tokens joined by spaces."""
         starts = None if text is None else _locate(sentence.tokens, text)
         if text is None or starts is None:
             text = " ".join(sentence.tokens)

@@ -72,7 +72,7 @@ def read_texts(
     lowercase: bool = True,
     encoding: str | None = None,
 ) -> tuple[dict[str, EncodedText], list[tuple[Side, Side]]]:
-    """Each language's text, which takes in its sides of the parallel text, and the aligned sides."""
+    """Each language's text, its sides of the parallel text included, and the aligned sides."""
     _check_connected(list(plain), parallel)
     paths = {language: list(files) for language, files in plain.items()}
     for text in parallel:
@@ -95,7 +95,7 @@ def read_texts(
         if len(left.line_starts) != len(right.line_starts):
             raise UserError(
                 f"has {len(left.line_starts) - 1:,} lines but {text.paths[1]} has "
-                f"{len(right.line_starts) - 1:,}; each line must translate the same line of the other",
+                f"{len(right.line_starts) - 1:,}; each line must translate the other's",
                 text.paths[0],
             )
         aligned.append((left, right))

@@ -32,7 +32,7 @@ def _thin_out(ids: Ids, keep: Floats, state: NDArray[np.uint64], kept: Ids) -> i
 def skip_gram_step(
     vectors: Floats, contexts: Floats, word: int, targets: Ids, rate: float, change: Floats
 ) -> None:
-    """One SGD step of negative sampling: `targets[0]` is a true neighbour and the rest are noise."""
+    """One SGD step of negative sampling: `targets[0]` is a true neighbour, the rest noise."""
     width = vectors.shape[1]
     vector = vectors[word]
     change[:] = 0

@@ -31,7 +31,8 @@ def spectral_vectors(
     """
     if width > min(len(text.words), context_words):
         raise UserError(
-            f"{len(text.words)} words are too few for width {width}; give more text, or lower --width"
+            f"{len(text.words)} words are too few for width {width}; "
+            "give more text, or lower --width"
         )
     counts = _Counts(text, min(context_words, len(text.words)))
     if method == "oscca":

@@ -71,6 +71,6 @@ def build_subword_table(
 
 
 def _for_both_stacks(rules: str) -> str:
-    """Spell the tokenizer's settings so that tokenizers 0.12, on the stock stack, reads them too."""
+    """Spell the tokenizer's settings so that tokenizers 0.12, on the stock stack, reads them."""
     rules = rules.replace(',"byte_fallback":false', "").replace(',"ignore_merges":false', "")
     return rules.replace('"prepend_scheme":"always","split":true', '"add_prefix_space":true')

@@ -131,9 +131,9 @@ class ColumnLayout:
                 return [self._delimiter.character, *filled]  # `,,O`: a comma left unquoted
             return cells
         retyped = split_on_spaces(" ".join(cells))
-        if self._delimiter.character == "\t" and len(retyped) == self._width:
-            if self._is_tag(retyped[-1]):
-                return retyped
+        retyped_fits = len(retyped) == self._width and self._is_tag(retyped[-1])
+        if self._delimiter.character == "\t" and retyped_fits:
+            return retyped
         if self._header and len(cells) > 1:
             return cells + [""] * (self._width - len(cells))
         return cells

@@ -16,7 +16,7 @@ _WORDS_AT_A_TIME = 256
 
 
 class SpellingEmbedder(WordEmbedder):
-    """Case is kept. A word over `max_characters` loses its middle: prefix and suffix matter most."""
+    """Case is kept. A word over `max_characters` loses its middle, since its ends matter most."""
 
     encoder: TokenCharactersEncoder
 
