@@ -18,6 +18,7 @@ COMMANDS = {
     "check": "describe tagged files and point out likely mistakes",
     "convert": "rewrite a tagged file in another layout or scheme",
     "score": "score predictions as conlleval does",
+    "features": "list a maximum-entropy model's strongest features",
     "data": "list and download the known corpora",
     "vectors": "import, make and inspect word vectors",
     "init": "copy the configs and the sample into a folder",

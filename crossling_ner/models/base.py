@@ -12,6 +12,7 @@ from crossling_ner.corpus import Sentence
 from crossling_ner.corpus.schemes import scheme_named
 from crossling_ner.errors import UserError, without_traceback
 from crossling_ner.modules.decoders.search import Found
+from crossling_ner.modules.embedders.base import Embedder
 from crossling_ner.modules.tag_set import TagSet
 from crossling_ner.training.archive_parts import read_splitting_rules
 from crossling_ner.training.span_metric import LanguageSpanF1
@@ -34,6 +35,12 @@ class SpanTagger(Model):
         folder = self.serialization_dir
         self.splitting_rules = read_splitting_rules(folder) if folder else {}
         self._metric = LanguageSpanF1(languages[0])
+
+    def study(self, sentences: Sequence[Sentence]) -> None:
+        """Sees the training sentences, in order, before training starts."""
+        for module in self.modules():
+            if isinstance(module, Embedder):
+                module.study(sentences)
 
     def find(self, sentences: Sequence[Sentence], languages: Sequence[str]) -> list[Found]:
         """One batch's entities, with confidences."""

@@ -60,9 +60,8 @@ class CrosslingTagger(SpanTagger):
             self.embedders = EmbedderStack(embedders, parts)
         size = self.embedders.get_output_dim()
         # AllenNLP's encoders call their input's size by either name.
-        self.encoder = parts.build(
-            "encoder", lambda _: encoder.construct(input_size=size, input_dim=size)
-        )
+        inputs = {"input_size": size, "input_dim": size, "input_parts": self.embedders.columns}
+        self.encoder = parts.build("encoder", lambda _: encoder.construct(**inputs))
         state_size = self.encoder.get_output_dim()
         self.decoder = parts.build(
             "decoder", lambda _: decoder.construct(input_dim=state_size, tags=self.tags)

@@ -32,6 +32,9 @@ from crossling_ner.training.archive_parts import ARCHIVE_FORMAT
 _PICKLED_WEIGHTS = "weights.th"
 _FOR_TRAINING_ONLY = ("initializer", "regularizer")
 _FILE_ARGUMENTS = ("table", "tables", "lists")
+_CHARACTER_ENCODERS = {"cnn", "gru", "lstm"}  # some others of AllenNLP's download and unpickle
+# These would open another archive, or stand in for what the loader itself supplies.
+_NEVER_IN_A_CONFIG = {"_pretrained", "ddp_accelerator", "serialization_dir", "vocab"}
 
 
 def load_model(path: str | PathLike[str], device: str = "cpu") -> SpanTagger:
@@ -127,7 +130,7 @@ def _check_names(config: dict[str, Any]) -> None:
         if issubclass(Model.resolve_class_name(name)[0], SpanTagger)
     ]
     kinds = (Embedder, Decoder, Seq2SeqEncoder, Activation)
-    known = {name for kind in kinds for name in kind.list_available()}
+    known = {name for kind in kinds for name in kind.list_available()} | _CHARACTER_ENCODERS
     # File names may hold dots, but only where our own constructors take them as plain text.
     takes_files = [config, *config.get("embedders", {}).values()]
 
@@ -140,6 +143,8 @@ def _check_names(config: dict[str, Any]) -> None:
         elif isinstance(value, dict):
             if "type" in value and value["type"] not in (models if value is config else known):
                 _refuse(value["type"])
+            for key in _NEVER_IN_A_CONFIG & value.keys():
+                _refuse(key)
             exempt = _FILE_ARGUMENTS if any(value is owner for owner in takes_files) else ()
             check([item for key, item in value.items() if key not in exempt])
 

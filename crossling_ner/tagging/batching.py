@@ -9,7 +9,9 @@ import torch
 from crossling_ner.corpus import Sentence, Span
 from crossling_ner.models.base import SpanTagger
 from crossling_ner.models.crossling_tagger import CrosslingTagger
+from crossling_ner.models.maxent_tagger import MaxentTagger
 from crossling_ner.modules.decoders.search import Found
+from crossling_ner.modules.maxent.lexicon import Memory
 from crossling_ner.tagging.fast_path import FastPath
 
 _BATCH_TOKENS = 8192
@@ -25,10 +27,20 @@ class BatchRunner:
         self._fast_paths: dict[str, FastPath] = {}
         self._lock = threading.Lock()
 
-    def find(self, sentences: Sequence[Sentence], language: str) -> list[Found]:
+    def find(
+        self,
+        sentences: Sequence[Sentence],
+        language: str,
+        documents: Sequence[object],
+        memory: Memory,
+    ) -> list[Found]:
+        """Each sentence's document, and the `memory` of the last, matter only to a maxent model."""
         windows = [(n, *window) for n, s in enumerate(sentences) for window in _windows(s)]
         with self._lock, torch.inference_mode():
-            results = self._find_by_length([piece for *_, piece in windows], language)
+            if isinstance(model := self._model, MaxentTagger):
+                results = [model.find_in_order(s, documents[n], memory) for n, _, _, s in windows]
+            else:
+                results = self._find_by_length([piece for *_, piece in windows], language)
         found = [Found([], []) for _ in sentences]
         for (n, offset, owned, piece), result in zip(windows, results, strict=True):
             if piece is sentences[n]:

@@ -18,7 +18,9 @@ def read_passages(
     tagger: Tagger, path: str, kind: str, language: str, options: ReaderOptions
 ) -> Iterator[Passage]:
     readers = {"text": _text, "lines": _lines, "conll": _conll, "jsonl": _jsonl}
-    return readers[kind](tagger, path, language, options)
+    for passage in readers[kind](tagger, path, language, options):
+        # A text file is one document, and no document runs on into the next file.
+        yield replace(passage, document=(path, None if kind == "text" else passage.document))
 
 
 def _text(tagger: Tagger, path: str, language: str, options: ReaderOptions) -> Iterator[Passage]:

@@ -32,6 +32,8 @@ class Passage:
     offset: int = 0
     extra: Mapping[str, Any] = field(default_factory=dict)
     """The caller's own fields, which come back in the output."""
+    document: object = field(default_factory=object)
+    """Equal for neighbouring passages of one document."""
 
     @classmethod
     def of_text(
@@ -47,7 +49,8 @@ class Passage:
         if text is None or starts is None:
             text = " ".join(sentence.tokens)
             starts = list(accumulate((len(token) + 1 for token in sentence.tokens), initial=0))[:-1]
-        return cls(text, language, [sentence], [starts])
+        document = object() if sentence.document is None else sentence.document
+        return cls(text, language, [sentence], [starts], document=document)
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,6 +9,7 @@ from allennlp.predictors import Predictor
 
 from crossling_ner.errors import without_traceback
 from crossling_ner.models.base import SpanTagger
+from crossling_ner.modules.maxent.lexicon import Memory
 from crossling_ner.tagging.passages import Passage
 from crossling_ner.tagging.tagger import Tagger
 
@@ -20,6 +21,7 @@ class CrosslingPredictor(Predictor):
     def __init__(self, model: Model, dataset_reader: DatasetReader, frozen: bool = True) -> None:
         super().__init__(model, dataset_reader, frozen)
         self._tagger = Tagger(cast(SpanTagger, model))
+        self._memory = Memory()
 
     def predict(self, sentence: str, language: str | None = None) -> JsonDict:
         return self.predict_json(
@@ -46,4 +48,4 @@ class CrosslingPredictor(Predictor):
             )
 
     def _tag(self, passages: list[Passage]) -> list[JsonDict]:
-        return [result.to_json() for result in self._tagger.stream(passages)]
+        return [result.to_json() for result in self._tagger.stream(passages, memory=self._memory)]

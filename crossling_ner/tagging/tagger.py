@@ -8,6 +8,7 @@ from crossling_ner.corpus import Sentence
 from crossling_ner.corpus.layouts.json_lines import parse_record
 from crossling_ner.errors import UserError
 from crossling_ner.models.base import SpanTagger
+from crossling_ner.modules.maxent.lexicon import Memory
 from crossling_ner.tagging.batching import BatchRunner
 from crossling_ner.tagging.passages import Passage, TaggedText
 from crossling_ner.text.rules import SplittingRules
@@ -62,8 +63,13 @@ class Tagger:
         return self.tag([tokens], language)[0]
 
     def stream(
-        self, passages: Iterable[Passage], block_tokens: int = BLOCK_TOKENS
+        self,
+        passages: Iterable[Passage],
+        block_tokens: int = BLOCK_TOKENS,
+        memory: Memory | None = None,
     ) -> Iterator[TaggedText]:
+        """Give one `memory` to several calls if a document runs on through them."""
+        memory = memory or Memory()
         block: list[Passage] = []
         size = 0
         try:
@@ -72,11 +78,11 @@ class Tagger:
                 size += 1 + sum(len(sentence.tokens) for sentence in passage.sentences)
                 if size >= block_tokens:
                     full, block, size = block, [], 0
-                    yield from self._tag_block(full)
+                    yield from self._tag_block(full, memory)
         except UserError:
-            yield from self._tag_block(block)  # everything before the bad input is still tagged
+            yield from self._tag_block(block, memory)  # all before the bad input is still tagged
             raise
-        yield from self._tag_block(block)
+        yield from self._tag_block(block, memory)
 
     def choose_language(self, language: str | None) -> str:
         language = self.model.languages[0] if language is None else language
@@ -117,12 +123,12 @@ class Tagger:
             raise UserError('nothing to tag; give "tokens", or a string as "sentence" or "text"')
         return replace(passage, extra=row)
 
-    def _tag_block(self, block: Sequence[Passage]) -> Iterator[TaggedText]:
+    def _tag_block(self, block: Sequence[Passage], memory: Memory) -> Iterator[TaggedText]:
         found = {}
         for language in {passage.language for passage in block}:
-            sentences = [
-                s for passage in block if passage.language == language for s in passage.sentences
-            ]
-            found[language] = iter(self._runner.find(sentences, language))
+            own = [passage for passage in block if passage.language == language]
+            sentences = [sentence for passage in own for sentence in passage.sentences]
+            documents = [passage.document for passage in own for _ in passage.sentences]
+            found[language] = iter(self._runner.find(sentences, language, documents, memory))
         for passage in block:
             yield TaggedText.of(passage, [next(found[passage.language]) for _ in passage.sentences])

@@ -6,9 +6,12 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from allennlp.data import DataLoader
+from allennlp.models import Model
 from allennlp.training import GradientDescentTrainer, TrainerCallback
 from safetensors.torch import save_file
 
+from crossling_ner.corpus import Sentence
 from crossling_ner.locations import MANIFEST, PORTABLE_WEIGHTS
 from crossling_ner.text.rules import SplittingRules, learn_rules
 
@@ -22,36 +25,41 @@ def read_splitting_rules(folder: str | Path) -> dict[str, SplittingRules]:
     return {language: SplittingRules(**rules) for language, rules in stored.items()}
 
 
+def begin_archive(model: Model, data_loader: DataLoader, folder: Path) -> list[Sentence]:
+    """Show the model its training sentences, write the manifest, and return the sentences."""
+    by_language = defaultdict(list)
+    for instance in data_loader.iter_instances():
+        by_language[instance["language"].metadata].append(instance["tokens"].metadata)
+    sentences = [sentence for own in by_language.values() for sentence in own]
+    model.study(sentences)
+    rules = {name: learn_rules(s.tokens for s in own) for name, own in by_language.items()}
+    # A model that is being continued keeps splitting its languages as it did.
+    model.splitting_rules = rules | model.splitting_rules
+    splitting = {name: rules.to_json() for name, rules in model.splitting_rules.items()}
+    (folder / MANIFEST).write_text(json.dumps({"format": ARCHIVE_FORMAT, "splitting": splitting}))
+    return sentences
+
+
+def finish_archive(folder: Path) -> None:
+    """Copy the best weights to a format that opens without running a pickle."""
+    if (folder / "best.th").exists():
+        weights = torch.load(folder / "best.th", map_location="cpu")
+        copies = {name: tensor.contiguous().clone() for name, tensor in weights.items()}
+        save_file(copies, folder / PORTABLE_WEIGHTS)
+
+
 @TrainerCallback.register("archive_parts")
 class ArchiveParts(TrainerCallback):
-    """
-    Writes the manifest (format version and text-splitting rules) when training starts, and the
-    best weights as safetensors when it ends. The config's `include_in_archive` must name both.
-    """
+    """The config's `include_in_archive` must name the manifest, the weights and `tables`."""
 
     def on_start(
         self, trainer: GradientDescentTrainer, is_primary: bool = True, **kwargs: Any
     ) -> None:
-        if not is_primary:
-            return
-        sentences = defaultdict(list)
-        for instance in trainer.data_loader.iter_instances():
-            sentences[instance["language"].metadata].append(instance["tokens"].metadata.tokens)
-        rules = {language: learn_rules(tokens) for language, tokens in sentences.items()}
-        # A model that is being continued keeps splitting its languages as it did.
-        rules |= trainer.model.splitting_rules
-        trainer.model.splitting_rules = rules
-        manifest = {
-            "format": ARCHIVE_FORMAT,
-            "splitting": {k: r.to_json() for k, r in rules.items()},
-        }
-        Path(self.serialization_dir, MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
+        if is_primary:
+            begin_archive(trainer.model, trainer.data_loader, Path(self.serialization_dir))
 
     def on_end(
         self, trainer: GradientDescentTrainer, is_primary: bool = True, **kwargs: Any
     ) -> None:
-        best = Path(self.serialization_dir, "best.th")
-        if is_primary and best.exists():
-            weights = torch.load(best, map_location="cpu")
-            copies = {name: tensor.contiguous().clone() for name, tensor in weights.items()}
-            save_file(copies, best.with_name(PORTABLE_WEIGHTS))
+        if is_primary:
+            finish_archive(Path(self.serialization_dir))

@@ -15,6 +15,9 @@ class Embedder(torch.nn.Module, Registrable):
     def get_output_dim(self) -> int:
         raise NotImplementedError
 
+    def study(self, sentences: Sequence[Sentence]) -> None:
+        """Sees every language's training sentences, in order, before training starts."""
+
     @property
     def device(self) -> torch.device:
         return next(self.parameters(), next(self.buffers(), torch.empty(0))).device

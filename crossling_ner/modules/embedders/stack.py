@@ -1,7 +1,6 @@
 """All of a model's embedders, side by side."""
 
 from collections.abc import Mapping, Sequence
-from typing import cast
 
 import torch
 from allennlp.common import Lazy
@@ -30,13 +29,18 @@ class EmbedderStack(torch.nn.Module):
         self.parts = torch.nn.ModuleDict(parts)
         self._of_words = [p for p in parts.values() if isinstance(p.copies[0], WordEmbedder)]
         self._of_context = [p for p in parts.values() if p not in self._of_words]
+        self.columns: dict[str, range] = {}
+        """Where each embedder's output lies."""
+        for name in sorted(parts, key=lambda name: parts[name] in self._of_context):
+            start = self.get_output_dim()
+            self.columns[name] = range(start, start + parts[name].get_output_dim())
 
     @property
     def is_context_free(self) -> bool:
         return not self._of_context
 
     def get_output_dim(self) -> int:
-        return sum(cast(PerLanguage, part).get_output_dim() for part in self.parts.values())
+        return sum(map(len, self.columns.values()))
 
     def embed_words(self, words: Sequence[str], language: str) -> torch.Tensor:
         return torch.cat([part[language](words, language) for part in self._of_words], dim=1)

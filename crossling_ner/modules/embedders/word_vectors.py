@@ -1,5 +1,6 @@
 """Pretrained word vectors, fine-tuned, with the paper's linear projector."""
 
+import re
 from collections.abc import Sequence
 from typing import Optional
 
@@ -13,6 +14,8 @@ from crossling_ner.modules.embedders.base import Embedder, WordEmbedder
 from crossling_ner.modules.sharing import PerLanguage, Sharing
 from crossling_ner.vectors.store import attach_table
 from crossling_ner.vectors.table import VectorTable
+
+_DIGITS = re.compile(r"\d+")
 
 
 class FineTunedVectors(torch.nn.Module):
@@ -61,7 +64,8 @@ class WordVectors(WordEmbedder):
     `tables` names each language's table; a language given null learns vectors of `width` from
     nothing. With `projector_size`, a linear map follows, whose sharing is the part "projector";
     without it the tables must lie in one space. Pretrained vectors are scaled to length `norm`.
-    `word_dropout` hides a word's learned part, as it is hidden for every new word.
+    `word_dropout` hides a word's learned part, as it is hidden for every new word. `lowercase` and
+    `digits_as_zero` change a word before it is looked up.
     """
 
     def __init__(
@@ -73,6 +77,7 @@ class WordVectors(WordEmbedder):
         projector_size: Optional[int] = None,
         width: int = 100,
         lowercase: bool = False,
+        digits_as_zero: bool = False,
         fine_tune: bool = True,
         norm: Optional[float] = 8.0,
         word_dropout: float = 0.0,
@@ -80,6 +85,7 @@ class WordVectors(WordEmbedder):
     ) -> None:
         super().__init__()
         self._lowercase = lowercase
+        self._digits_as_zero = digits_as_zero
         self._word_dropout = word_dropout
         if missing := set(languages) - set(tables):
             raise ConfigurationError(f"expected a table or null for {sorted(missing)} in `tables`")
@@ -119,4 +125,6 @@ class WordVectors(WordEmbedder):
         return vectors if self.projector is None else self.projector[language](vectors)
 
     def _normalise(self, words: Sequence[str]) -> Sequence[str]:
+        if self._digits_as_zero:
+            words = [_DIGITS.sub("0", word) for word in words]
         return [word.lower() for word in words] if self._lowercase else words

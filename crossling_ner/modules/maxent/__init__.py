@@ -1,0 +1,1 @@
+"""The parts of Curran and Clark's maximum-entropy tagger."""
