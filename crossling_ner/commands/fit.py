@@ -1,17 +1,20 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from crossling_ner.commands.arguments import add_reader_options, positive, source_of, split_named
 from crossling_ner.corpus.catalogue import CORPORA
 from crossling_ner.corpus.source import Source
 from crossling_ner.errors import UserError
 from crossling_ner.recipes.fit_folder import FitFolder
+from crossling_ner.recipes.fit_job import FitJob
 from crossling_ner.stack import import_allennlp
+from crossling_ner.vectors.subwords import DEFAULT_MODEL
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    many = {"action": "append", "metavar": "LANG=FILE"}
+    many: dict[str, Any] = {"action": "append", "metavar": "LANG=FILE"}
     parser.add_argument("--target", required=True, help="your tagged sentences", **many)
     parser.add_argument(
         "--dev", metavar="FILE", help="sentences to score on; default: hold some out"
@@ -21,6 +24,20 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--vectors", default=[], help="a vector table or file for a language", **many
+    )
+    parser.add_argument(
+        "--subwords",
+        nargs="?",
+        const=DEFAULT_MODEL,
+        metavar="MODEL",
+        help="add a multilingual transformer's subword vectors; default: XLM-R (downloads 1.1 GB)",
+    )
+    parser.add_argument(
+        "--gazetteer",
+        default=[],
+        action="append",
+        metavar="TYPE=FILE",
+        help="a list of names of one type, one on each line",
     )
     parser.add_argument("--out", required=True, type=Path, metavar="DIR", help="gets model.tar.gz")
     parser.add_argument(
@@ -53,7 +70,7 @@ def run(arguments: Namespace) -> None:
     FitFolder(arguments.out).check_free(arguments.force)
 
     import_allennlp()
-    from crossling_ner.recipes.fit import FitJob, fit
+    from crossling_ner.recipes.fit import fit
 
     job = FitJob(
         language=language,
@@ -63,6 +80,10 @@ def run(arguments: Namespace) -> None:
         vectors=dict(
             split_named(spec, "--vectors swa=cc.sw.300.vec.gz") for spec in arguments.vectors
         ),
+        subwords=arguments.subwords,
+        gazetteers=[
+            split_named(spec, "--gazetteer LOC=places.txt") for spec in arguments.gazetteer
+        ],
         start_from=arguments.start_from,
         folds=arguments.folds,
         epochs=arguments.epochs,

@@ -1,5 +1,6 @@
 """Starting from a trained model's weights, with new words, types and languages added."""
 
+import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,7 @@ import torch
 from allennlp.training import GradientDescentTrainer, TrainerCallback
 
 from crossling_ner.errors import UserError
+from crossling_ner.modules.name_lists import STORED_NAMES, write_lists
 from crossling_ner.modules.sharing import PerLanguage
 from crossling_ner.tagging.archive import build_model, read_model_config
 from crossling_ner.vectors.store import ARCHIVE_FOLDER
@@ -44,7 +46,10 @@ def _copy_weights(new: torch.nn.Module, old: torch.nn.Module) -> None:
 
 
 def continuation(
-    folder: Path, languages: Sequence[str], tables: Mapping[str, str]
+    folder: Path,
+    languages: Sequence[str],
+    tables: Mapping[str, str],
+    names: Mapping[str, list[str]],
 ) -> dict[str, Any]:
     """The `model` and `vocabulary` of a config that goes on from the archive in `folder`."""
     model = read_model_config(folder)
@@ -68,6 +73,14 @@ def continuation(
                 else unused.pop(language, None)
                 for language in model["languages"]
             }
+        if embedder["type"] == "gazetteer":
+            listed = json.loads((folder / STORED_NAMES).read_bytes())["listed"]
+            joined = {
+                name: listed.get(name, []) + names.get(name, []) for name in {*listed, *names}
+            }
+            embedder["lists"] = write_lists(dict(sorted(joined.items())), folder)
+    if names and not (folder / STORED_NAMES).exists():
+        raise UserError("was fitted with no gazetteer and cannot gain one; fit a new model")
     if unused:
         raise UserError(
             f"a continued model keeps its own vectors; leave out --vectors for {', '.join(unused)}"

@@ -3,67 +3,33 @@
 import json
 import logging
 import shutil
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from allennlp.common import Params
 
 from crossling_ner.corpus import Corpus, Sentence, Span
-from crossling_ner.corpus.source import Source, shuffled_positions
+from crossling_ner.corpus.source import shuffled_positions
 from crossling_ner.data.namespaces import check_language
 from crossling_ner.data.reader import check_entity_lengths
 from crossling_ner.errors import UserError, locate
-from crossling_ner.recipes.continuing import continuation
+from crossling_ner.modules.name_lists import read_lists
 from crossling_ner.recipes.fit_config import as_jsonnet, schedule
 from crossling_ner.recipes.fit_folder import FitFolder
+from crossling_ner.recipes.fit_job import FitJob, FitResult
+from crossling_ner.recipes.fit_resources import gather_resources
 from crossling_ner.recipes.quiet_training import train_quietly
 from crossling_ner.scoring.bootstrap import f1_interval
 from crossling_ner.scoring.spans import SpanScores
-from crossling_ner.tagging.archive import build_model, load_model, parse_device, unpack
+from crossling_ner.tagging.archive import load_model, parse_device
 from crossling_ner.tagging.tagger import Tagger
-from crossling_ner.vectors.importing import read_vectors
-from crossling_ner.vectors.store import table_folder
-from crossling_ner.vectors.table import VectorTable, write_table
 
 logger = logging.getLogger(__name__)
 
-SCORES_FORMAT = 1
 _HELD_OUT_SHARE = 0.15
 _MOST_HELD_OUT = 1000
 _MOST_TYPES_FOR_IOBES = 20  # beyond this, decoding four tags a type costs more than it gains
-
-
-@dataclass(frozen=True, kw_only=True)
-class FitJob:
-    language: str
-    target: Sequence[Source]
-    dev: Source | None = None
-    sources: Sequence[tuple[str, Source]] = ()
-    vectors: Mapping[str, str] = field(default_factory=dict)
-    """By language: a table's name or folder, or anything that `vectors import` reads."""
-    start_from: Path | None = None
-    folds: int | None = None
-    epochs: int | None = None
-    seed: int = 1
-    device: str = "cpu"
-
-
-@dataclass(frozen=True)
-class FitResult:
-    model: Path
-    scores: SpanScores
-    interval: tuple[float, float]
-    method: str
-
-    def __str__(self) -> str:
-        low, high = (100 * bound for bound in self.interval)
-        return (
-            f"Scores {self.method}:\n\n{self.scores.table()}\n\n"
-            f"F1 {100 * self.scores.overall().f1:.1f} (95% interval {low:.1f} to {high:.1f})\n"
-            f"Model: {self.model}"
-        )
 
 
 def fit(job: FitJob, out: Path, *, force: bool = False) -> FitResult:
@@ -85,8 +51,7 @@ def fit(job: FitJob, out: Path, *, force: bool = False) -> FitResult:
     result = FitResult(
         folder.model, SpanScores.of(wanted, predicted), f1_interval(wanted, predicted), method
     )
-    report = {"format": SCORES_FORMAT, "method": method, "interval": result.interval}
-    folder.scores.write_text(json.dumps(report | result.scores.to_json(), indent=2) + "\n")
+    folder.scores.write_text(json.dumps(result.to_json(), indent=2) + "\n")
     folder.finish(archive)
     return result
 
@@ -104,15 +69,15 @@ class _Run:
         ]
         self.dev = job.dev.read() if job.dev else None
         self._check()
+        names: dict[str, list[str]] = {}
+        for entity_type, file in job.gazetteers:
+            names.setdefault(entity_type, []).extend(read_lists(file))
 
         corpora = [corpus for _, corpus in self._corpora] + ([self.dev] if self.dev else [])
         content = [[sentence.to_json() for sentence in corpus.sentences] for corpus in corpora]
-        if folder.begin([repr(job), content], force):
+        if folder.begin([repr(job), content, names], force):
             logger.info("Resuming the interrupted run in %s", folder.path)
-        self._tables = {
-            language: self._table(language, name) for language, name in job.vectors.items()
-        }
-        self._start = self._unpack_start(job.start_from) if job.start_from else None
+        self._resources = gather_resources(job, self._languages, names, folder.inputs)
 
     def hold_out(self) -> frozenset[int]:
         count = min(_MOST_HELD_OUT, max(1, round(_HELD_OUT_SHARE * len(self.target))))
@@ -157,8 +122,7 @@ class _Run:
             **schedule(tokens),
             **({"epochs": job.epochs} if job.epochs else {}),
             "tag_scheme": "iobes" if len(types) <= _MOST_TYPES_FOR_IOBES else "iob2",
-            "tables": self._tables,
-            "start": self._start,
+            **self._resources,
             "seed": job.seed,
             "cuda_device": (self._device.index or 0) if self._device.type == "cuda" else None,
         }
@@ -202,23 +166,3 @@ class _Run:
                 ", ".join(sorted(corpus.types)),
                 corpus.path,
             )
-
-    def _table(self, language: str, name: str) -> str:
-        for folder in (Path(name), table_folder(name)):
-            if (folder / "table.json").exists():
-                return str(VectorTable(folder).folder.resolve())
-        folder = self._folder.inputs / f"{language}.imported"
-        if not folder.exists():
-            source = Source.parse(name)
-            vectors = read_vectors(source.path, source.options.encoding)
-            write_table(folder, vectors.words, vectors.values, rows=vectors.rows)
-        return str(folder)
-
-    def _unpack_start(self, archive: Path) -> dict[str, Any]:
-        folder = self._folder.inputs / "start"
-        archive = unpack(archive, folder)
-        try:
-            build_model(folder)  # a damaged model is better found before the data is read again
-            return {"folder": str(folder), **continuation(folder, self._languages, self._tables)}
-        except UserError as error:
-            raise UserError(str(error), archive) from None
