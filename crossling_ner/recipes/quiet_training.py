@@ -5,7 +5,7 @@ import os
 import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
@@ -51,10 +51,8 @@ class ProgressDisplay(TrainerCallback):
 def train_quietly(params: Params, folder: Path, title: str) -> Path:
     """Train into `folder`, going on from its last checkpoint if it has one. Returns the archive."""
     import_module_and_submodules("crossling_ner")
-    params["trainer"]["callbacks"] = [
-        *params["trainer"].params.get("callbacks", []),
-        {"type": "progress_display"},
-    ]
+    if "callbacks" in params["trainer"]:
+        params.params["trainer"]["callbacks"].append({"type": "progress_display"})
     resume = any(folder.glob("training_state_*.th"))
     console = Console(file=sys.stderr, highlight=False)
     progress = Progress(
@@ -63,14 +61,13 @@ def train_quietly(params: Params, folder: Path, title: str) -> Path:
         TimeElapsedColumn(),
         TextColumn("{task.fields[status]}"),
         console=console,
-        disable=not console.is_terminal,
         redirect_stdout=False,
         redirect_stderr=False,
     )
     progress.add_task(title, total=None, status="resuming" if resume else "reading")
     token = _display.set(progress)
     try:
-        with progress, _log_to_file_only():
+        with progress if console.is_terminal else nullcontext(), _log_to_file_only():
             train_model(params, folder, recover=resume, force=not resume)
     finally:
         _display.reset(token)

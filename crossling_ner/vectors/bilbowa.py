@@ -33,7 +33,7 @@ class Settings:
     negatives: int = 5
     epochs: int = 5
     rate: float = 0.025
-    weight: float = 8.0
+    weight: float = 30.0
     """The paper's λ."""
     clip: float = 0.1
     sample: float = 1e-4

@@ -31,6 +31,8 @@ class Search(torch.nn.Module):
         if method not in METHODS:
             raise ConfigurationError(f"expected `search` to be one of {METHODS}, got {method!r}")
         self._tags = tags
+        types = [tag.type for tag in tags.tags]
+        self._states_of = {name: [other == name for other in types] for name in types}
         self._method = method
         self._beam_size = beam_size if method == "beam" else None
         self.register_buffer("allowed", tags.pairs(tags.scheme.allows), persistent=False)
@@ -66,32 +68,36 @@ class Search(torch.nn.Module):
         ):
             found[row].spans.extend(self._tags.spans(path[:length], languages[row]))
         if confidence:
-            factors = self._factors(lattice.edge_marginals(edges[rows], mask), paths)
-            for row, opens, goes_on, closes in zip(rows.tolist(), *factors, strict=True):
-                for start, end, _ in found[row].spans:
-                    probability = opens[start] * closes[end - 1]
-                    for position in range(start + 1, end):
-                        probability *= goes_on[position]
-                    found[row].confidences.append(min(1.0, max(0.0, probability)))
+            owners = [(n, row) for n, row in enumerate(rows.tolist()) for _ in found[row].spans]
+            spans = [span for row in rows.tolist() for span in found[row].spans]
+            if spans:
+                marginals = lattice.edge_marginals(edges[rows], mask)
+                chances = self._probabilities(marginals, [n for n, _ in owners], spans)
+                for (_, row), chance in zip(owners, chances, strict=True):
+                    found[row].confidences.append(chance)
         return found
 
-    def _factors(self, marginals: torch.Tensor, paths: torch.Tensor) -> list[list[list[float]]]:
-        """
-        The chain rule's terms at each position: that an entity opens with this state; that this
-        state follows, given the last; and that the entity closes here, given this state.
-        """
-        states = marginals.size(3)
-        previous = lattice.previous_states(paths)
-        # shape: (batch, length, states)
-        into = marginals.gather(3, paths[:, :, None, None].expand(-1, -1, states, 1)).squeeze(3)
-        out_of = marginals.gather(2, previous[:, :, None, None].expand(-1, -1, 1, states)).squeeze(
-            2
-        )
-        out_of = out_of / out_of.sum(2, keepdim=True).clamp(min=1e-30)
-        joined = self.continues.T[paths]
-        joined[:, 0] = False
-        opens = into.masked_fill(joined, 0).sum(2)
-        goes_on = out_of.gather(2, paths.unsqueeze(2)).squeeze(2)
-        extends = (out_of * self.continues[previous]).sum(2)
-        closes = 1 - torch.nn.functional.pad(extends[:, 1:], (0, 1))
-        return [opens.tolist(), goes_on.tolist(), closes.tolist()]
+    def _probabilities(
+        self, marginals: torch.Tensor, owners: list[int], spans: list[Span]
+    ) -> list[float]:
+        """Each span's probability, over all the paths that are read as holding it."""
+        device = marginals.device
+        rows = torch.tensor(owners, device=device)
+        starts, ends = torch.tensor([span[:2] for span in spans], device=device).T
+        of_type = torch.tensor([self._states_of[span.type] for span in spans], device=device)
+        opening = ~self.continues | (starts == 0)[:, None, None]
+        # The probability of being inside the span so far, by state. shape: (spans, states)
+        inside = (marginals[rows, starts] * opening).sum(1) * of_type
+
+        def go_on(chosen: torch.Tensor, positions: torch.Tensor) -> torch.Tensor:
+            step = marginals[rows[chosen], positions[chosen]]
+            share = inside[chosen] / step.sum(2).clamp(min=1e-30)
+            return (share.unsqueeze(2) * step * self.continues).sum(1)
+
+        for offset in range(1, int((ends - starts).max())):
+            longer = (starts + offset < ends).nonzero().flatten()
+            inside[longer] = go_on(longer, starts + offset)
+        # What would run on past the end is another span. Marginals are zero at padding.
+        followed = (ends < marginals.size(1)).nonzero().flatten()
+        chances = inside.sum(1).index_add_(0, followed, go_on(followed, ends).sum(1), alpha=-1)
+        return chances.clamp(0, 1).tolist()
