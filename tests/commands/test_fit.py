@@ -1,0 +1,146 @@
+import json
+import shutil
+
+import pytest
+import torch
+from allennlp.common import Params
+
+import crossling_ner
+from crossling_ner.corpus.writing import write_corpus
+from crossling_ner.recipes import fit_config
+from crossling_ner.recipes.quiet_training import ProgressDisplay, train_quietly
+from tests.training_tools import sample
+
+
+@pytest.fixture(autouse=True)
+def short_epochs(monkeypatch):
+    monkeypatch.setattr(fit_config, "_EPOCH_TOKENS", 2500)
+
+
+@pytest.fixture
+def german(write):
+    return write("".join(write_corpus(sample("europarl_de", "train")[:60], "csv")), "de.csv")
+
+
+@pytest.fixture
+def fit(cli, german, tmp_path):
+    def fit(*arguments, out="out", target=None):
+        target = target or f"de={german}"
+        return cli("fit", "--target", target, "--out", tmp_path / out, "--epochs", 2, *arguments)
+
+    return fit
+
+
+def test_fit_holds_data_out_reports_and_leaves_a_config_that_trains(fit, tmp_path):
+    run = fit("--epochs", 4)
+    assert run.status == 0, run.err
+    assert run.out.startswith("Scores on the 9 held-out sentences")
+    assert [line.split()[0] for line in run.out.splitlines()[3:8]] == [
+        "LOC",
+        "MISC",
+        "ORG",
+        "PER",
+        "all",
+    ]
+    assert len(run.err.splitlines()) == 5
+    out = tmp_path / "out"
+    held_out, kept = (
+        set((out / "inputs" / n).read_text().splitlines()) for n in ("dev.jsonl", "train1.de.jsonl")
+    )
+    assert (len(held_out), len(kept), held_out & kept) == (9, 51, set())
+
+    train_quietly(Params.from_file(out / "fit.jsonnet"), tmp_path / "again", "Again")
+    again = json.loads((tmp_path / "again/metrics.json").read_text())["best_validation_f1"]
+    assert again == json.loads((out / "scores.json").read_text())["f1"] > 0
+
+
+def test_each_language_keeps_its_own_types_and_options(fit, tmp_path):
+    dutch = 'conll2002_nl:type_map={"MISC": "EVENT", "ORG": null}'
+    run = fit("--source", dutch, "--dev", "europarl_de", "--vectors", "nl=nl.imported")
+    assert run.out.startswith("Scores on the 60 dev sentences")
+    tagger = crossling_ner.load(tmp_path / "out")
+    assert tagger.types("de") == ["LOC", "MISC", "ORG", "PER"]
+    assert tagger.types("nl") == ["EVENT", "LOC", "PER"]
+    found = {e.type for result in tagger.tag(sample("europarl_de"), "nl") for e in result.entities}
+    assert found and found <= {"EVENT", "LOC", "PER"}
+
+
+def test_folds_score_every_sentence_once_then_fit_on_all(fit, tmp_path):
+    assert "2-fold cross-validation" in fit("--folds", 2, "--epochs", 1).out
+    scores = json.loads((tmp_path / "out/scores.json").read_text())
+    assert scores["gold"] == sum(len(s.spans) for s in sample("europarl_de", "train")[:60])
+    assert scores["interval"][0] <= scores["f1"] <= scores["interval"][1]
+    assert len((tmp_path / "out/inputs/train1.de.jsonl").read_text().splitlines()) == 60
+
+
+def test_vectors_subwords_and_lists_are_archived_and_continued(
+    fit, write, tmp_path, transformer, vectors_root
+):
+    vectors, places = write("Köln 1 0\nin 0 1\n", "de.vec"), write("Köln\nBad Tölz\n", "places")
+    extras = (
+        "--vectors",
+        f"de={vectors}",
+        "--subwords",
+        transformer,
+        "--gazetteer",
+        f"LOC={places}",
+    )
+    assert fit(*extras, out="first").status == 0
+    model = shutil.move(tmp_path / "first/model.tar.gz", tmp_path)
+    for folder in (tmp_path / "first", vectors_root):
+        shutil.rmtree(folder)
+    places.unlink()
+
+    dates = write("am O\nMontag B-DATE\nin O\nKöln B-LOC\n\nŻory B-LOC\nam O\nFreitag B-DATE\n")
+    more = ("--dev", dates, "--gazetteer", f"DATE={write('Montag', 'days')}")
+    run = fit("--from", model, *more, target=f"de={dates}")
+    assert run.status == 0, run.err
+    old, new = crossling_ner.load(model), crossling_ner.load(tmp_path / "out")
+    assert new.types() == ["DATE", "LOC", "MISC", "ORG", "PER"]
+    listed = new.model.embedders.parts["gazetteer"]["de"]._names.listed
+    assert listed == {"DATE": ["Montag"], "LOC": ["Köln", "Bad Tölz"]}
+    weights = (t.model.encoder["de"].rightward.weight_hh_l0.flatten() for t in (old, new))
+    assert torch.cosine_similarity(*weights, dim=0) > 0.9
+
+
+def test_an_interrupted_run_resumes_and_a_model_is_never_overwritten_unasked(
+    fit, tmp_path, monkeypatch
+):
+    def interrupt(self, trainer, inputs, outputs, metrics, epoch, *arguments, **options):
+        if epoch == 1:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(ProgressDisplay, "on_batch", interrupt)
+        assert fit().status == 130
+    assert "unfinished run with other data or settings" in fit("--seed", 2).err
+    resumed = fit()
+    assert resumed.status == 0 and "epoch 2/2" in resumed.err and "epoch 1/2" not in resumed.err
+
+    model = (tmp_path / "out/model.tar.gz").read_bytes()
+    assert "add --force" in fit().err
+    assert (tmp_path / "out/model.tar.gz").read_bytes() == model
+    assert fit("--force", "--epochs", 1).status == 0
+    assert (tmp_path / "out/model.tar.gz").read_bytes() != model
+
+
+@pytest.mark.parametrize(
+    ("content", "arguments", "fault"),
+    [
+        ("a O\n\nb O\n", (), "no entities to learn from"),
+        ("a B-X\nb O\n", (), "one sentence is too few"),
+        ("a B-X\n\nb O\n", ("--folds", 3), "--folds must be from 2 to 2"),
+        ("a B-X\n\nb O\n", ("--vectors", "fr=x"), "--vectors names fr"),
+        ("a B-X\n\nb O\n", ("--source", "train.txt"), "lacks a name before it"),
+        ("a B-X\n\nb O\n", ("--gazetteer", "X=absent"), "absent: no such file"),
+    ],
+)
+def test_mistakes(fit, write, content, arguments, fault):
+    run = fit(*arguments, target=f"xx={write(content)}")
+    assert run.status == 1 and fault in run.err
+
+
+def test_no_source_drowns_a_small_target(monkeypatch):
+    monkeypatch.undo()
+    repeats = fit_config.schedule({"swa": 5000, "en": 200_000, "yor": 50_000})["repeats"]
+    assert repeats == {"swa": 4, "en": 0.05, "yor": 0.2}
