@@ -1,0 +1,36 @@
+"""What the benchmarks share. They read the real corpora and tables, and want an idle machine."""
+
+import os
+import platform
+import time
+from collections.abc import Callable
+from statistics import median
+
+
+def describe_machine() -> str:
+    import torch
+
+    return (
+        f"{os.cpu_count()} cores ({platform.machine()}), Python {platform.python_version()}, "
+        f"torch {torch.__version__} with {torch.get_num_threads()} threads"
+    )
+
+
+def seconds(job: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    job()
+    return time.perf_counter() - start
+
+
+def race(jobs: dict[str, Callable[[], object]], rounds: int = 3) -> dict[str, float]:
+    """Each job's median time. They take turns, so that a slow spell hits all alike."""
+    times = [{name: seconds(job) for name, job in jobs.items()} for _ in range(rounds)]
+    return {name: median(each[name] for each in times) for name in jobs}
+
+
+def report_speeds(times: dict[str, float], tokens: int) -> None:
+    """The first is compared with each of the others."""
+    first = next(iter(times.values()))
+    for number, (name, taken) in enumerate(times.items()):
+        ratio = f"   the first is {taken / first:.2f} times as fast" if number else ""
+        print(f"{name:40} {tokens / taken:9,.0f} tokens/s{ratio}")

@@ -1,0 +1,52 @@
+"""Time and peak memory of reading and of tagging, on some input and on ten times as much."""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from itertools import islice
+from pathlib import Path
+
+from crossling_ner.corpus.catalogue import CORPORA
+from crossling_ner.files import read_lines
+from crossling_ner.vectors.plain_text import default_text
+
+_CHARACTERS = 2_500_000
+
+
+def measure(*arguments: str | Path) -> tuple[float, float]:
+    """Seconds and peak megabytes of one command."""
+    start = time.perf_counter()
+    command = [sys.executable, "-m", "crossling_ner", *arguments]
+    _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
+    if status:
+        raise SystemExit(f"failed: {command}")
+    return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+
+def compare(title: str, texts: list[str], command: list[str | Path]) -> None:
+    """`texts` are next to nothing, which measures start-up, then some, then ten times that."""
+    with tempfile.TemporaryDirectory() as folder:
+        results = []
+        for text in texts:
+            Path(folder, "input").write_text(text, encoding="utf-8")
+            results.append(measure(*command, Path(folder, "input")))
+    (start_up, _), (small, small_peak), (large, large_peak) = results
+    print(
+        f"{title}: start-up {start_up:.1f} s, "
+        f"then {small - start_up:.1f} s at {small_peak:.0f} MB; "
+        f"ten times as much {large - start_up:.1f} s at {large_peak:.0f} MB"
+    )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("model", type=Path, help="a model that has German")
+    model = parser.parse_args().model
+    english = CORPORA["conll2003_en"]
+    corpus = "\n".join(english.require(split).read_text() for split in english.files)
+    compare("convert", ["a B-X\n", corpus, "\n".join([corpus] * 10)], ["convert", "--to", "jsonl"])
+    plain = "\n".join(line.text for line in islice(read_lines(default_text("de")), 10**6))
+    compare("tag", ["Ja.", plain[:_CHARACTERS], plain[: 10 * _CHARACTERS]], ["tag", model])
