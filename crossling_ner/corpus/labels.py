@@ -11,6 +11,9 @@ from crossling_ner.errors import shorten
 OUTSIDE_LABELS = frozenset({"O", "o", "0"})
 UNNAMED_TYPE = "ENTITY"
 
+NO_TAG_CURE = 'write O outside entities, or let empty mean O with `type_map` {"": null}'
+
+_PADDING = re.compile(r"^[\s\u200b]+|(?<![\s\u200b])[\s\u200b]+$")
 _TYPE = r"[^\s#|](?:[^#|]*[^\s#|])?"
 _PREFIXED = re.compile(rf"([BIESLUM])[-_]({_TYPE})", re.IGNORECASE | re.ASCII)
 _SUFFIXED = re.compile(rf"({_TYPE})[-_]([BIESLUM])")
@@ -36,7 +39,10 @@ def interpret(
     counts: Counter[str], type_map: Mapping[str, str | None]
 ) -> tuple[dict[str, Tag], dict[str, str]]:
     """Read a file's distinct labels. Returns the good ones' tags and the bad ones' faults."""
-    spelled = {label: type_map.get(label, label) or "O" for label in counts}
+    spelled = {
+        label: (type_map[label] or "O") if label in type_map else _PADDING.sub("", label)
+        for label in counts
+    }
     named = {text for text in spelled.values() if text not in OUTSIDE_LABELS}
     if "B" in named and named <= set("BIESLUM"):
         spelled |= {
@@ -64,9 +70,17 @@ def interpret(
     return tags, faults
 
 
+def usual_spellings(counts: Counter[str]) -> dict[str, str]:
+    """For types that differ from a commoner one only in letter case, that commoner one."""
+    usual: dict[str, str] = {}
+    for name in sorted(counts, key=lambda name: (-counts[name], name)):
+        usual.setdefault(name.casefold(), name)
+    return {name: usual[name.casefold()] for name in counts if usual[name.casefold()] != name}
+
+
 def _describe_fault(label: str, mostly_bare: bool) -> str:
     if not label:
-        return "this token has no tag; write O if it is outside every entity"
+        return f"this token has no tag; {NO_TAG_CURE}"
     if re.fullmatch(r"-?\d+(\.0)?", label):
         return (
             f"tag {label} is a class number, whose name cannot be known; name each with "

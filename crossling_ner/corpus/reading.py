@@ -1,24 +1,25 @@
 """The one path from a file to sentences, shared by the dataset readers and every command."""
 
 import logging
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice, pairwise
 from pathlib import Path
 
-from crossling_ner.corpus.labels import interpret, type_of
+from crossling_ner.corpus.labels import interpret, type_of, usual_spellings
 from crossling_ner.corpus.layouts import Record, recognise_layout
 from crossling_ner.corpus.options import ReaderOptions
 from crossling_ner.corpus.schemes import OUTSIDE, Scheme, Tag, decode, recognise, scheme_named
 from crossling_ner.corpus.sentence import Sentence, Span
 from crossling_ner.errors import UserError, locate
-from crossling_ner.files import Line, read_lines
+from crossling_ner.files import Line, content_suffix, read_lines
 from crossling_ner.limits import MAX_CORPUS_CHARACTERS
 
 logger = logging.getLogger(__name__)
 
 _LINES_TO_RECOGNISE_A_STREAM = 2000
+_OFFICE_SUFFIXES = (".xlsx", ".xls", ".ods", ".numbers", ".docx", ".doc", ".odt")
 
 
 @dataclass(frozen=True)
@@ -46,24 +47,22 @@ def read_corpus(path: str | Path, options: ReaderOptions | None = None) -> Corpu
     """Read a tagged file in any layout and scheme, or raise a `UserError` that names the line."""
     path, options = str(path), options or ReaderOptions()
     type_map = options.type_map or {}
+    if content_suffix(path) in _OFFICE_SUFFIXES:
+        raise UserError("is not a text file; save it as CSV or plain text, in UTF-8", path)
     lines = list(_within_limit(read_lines(path, options.encoding), path))
     layout = recognise_layout(path, lines, options)
     records = list(layout.records(lines))
     if not records:
         raise UserError("no sentences in the file; check that it is the right one", path)
 
-    tags = _read_tags(records, type_map, path)
+    tags = _read_types(records, type_map, path)
     found = recognise(filter(None, tags))
     scheme = scheme_named(options.scheme) if options.scheme else found
     sentences: list[Sentence] = []
     repaired_lines: list[int] = []
     for record, sentence_tags in zip(records, tags, strict=True):
         if sentence_tags is None:
-            renamed = (
-                Span(*span[:2], type_map.get(span.type, span.type) or "")
-                for span in record.spans or ()
-            )
-            spans = [span for span in renamed if span.type]
+            spans = record.spans or []
         else:
             if options.scheme:
                 _check_prefixes(record, sentence_tags, scheme, found, path)
@@ -113,15 +112,32 @@ def _within_limit(lines: Iterator[Line], path: str) -> Iterator[Line]:
         yield line
 
 
-def _read_tags(
+def _read_types(
     records: Sequence[Record], type_map: Mapping[str, str | None], path: str
 ) -> list[list[Tag] | None]:
-    tags, faults = interpret(Counter(chain.from_iterable(r.labels for r in records)), type_map)
+    """Each record's tags. A record of spans has none, and its types are renamed in place."""
+    labels = Counter(chain.from_iterable(record.labels for record in records))
+    tags, faults = interpret(labels, type_map)
     if faults:
         for record in records:
             for label, line in zip(record.labels, record.lines, strict=False):
                 if label in faults:
                     raise UserError(faults[label], path, line)
+    counts = Counter(span.type for record in records for span in record.spans or ())
+    names = {name: type_map.get(name, name) or "" for name in counts}
+    uses: Counter[str] = Counter()
+    for name, count in counts.items():
+        uses[names[name]] += count
+    for label, count in labels.items():
+        uses[tags[label].type] += count
+    usual = usual_spellings(uses)
+    for name, other in usual.items():
+        logger.warning(locate(f"read type {name} as {other}, its usual spelling here", path))
+    tags = {label: Tag(prefix, usual.get(name, name)) for label, (prefix, name) in tags.items()}
+    names = {old: usual.get(new, new) for old, new in names.items()}
+    for record in records:
+        if record.spans:
+            record.spans = [Span(a, b, names[name]) for a, b, name in record.spans if names[name]]
     return [[tags[label] for label in record.labels] or None for record in records]
 
 
@@ -153,7 +169,7 @@ def _split_merged_types(spans: list[Span], labels: list[str]) -> Iterator[Span]:
     for start, end, entity_type in spans:
         for position in range(start + 1, end):
             before, after = type_of(labels[position - 1]), type_of(labels[position])
-            if before != after and not (before.isdigit() or after.isdigit()):
+            if before.casefold() != after.casefold() and not (before.isdigit() or after.isdigit()):
                 yield Span(start, position, entity_type)
                 start = position
         yield Span(start, end, entity_type)
@@ -167,10 +183,3 @@ def _warn(corpus: Corpus) -> None:
             f"{'entity' if count == 1 else 'entities, the first here,'} read as conlleval does"
         )
         logger.warning(locate(message, corpus.path, corpus.repaired_lines[0]))
-    spellings = defaultdict(list)
-    for entity_type in sorted(corpus.types):
-        spellings[entity_type.casefold()].append(entity_type)
-    for names in spellings.values():
-        if len(names) > 1:
-            message = f"{' and '.join(names)} are read as different types; `type_map` can join them"
-            logger.warning(locate(message, corpus.path))

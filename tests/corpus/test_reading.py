@@ -32,6 +32,8 @@ AS_SAVED = {
     ),
     "header.csv": "Word,NER Tag\n" + ROWS,
     "title_and_header.csv": "My field notes,\n,\nTOKEN,TAG\n" + ROWS,
+    "padded_tags.csv": ROWS.replace("I-PER", "I-PER\xa0").replace("left,O", "left,O\u200b"),
+    "letter_case.csv": ROWS.replace("I-PER", "i-per").replace("left,O", "left,o"),
     "sentence_ids.csv": "Sentence #,Word,Tag\n" + NUMBERED,
     "sentence_ids_without_header.csv": NUMBERED,
     "old_mac_line_ends.txt": ROWS.replace(",", " ").replace("\n", "\r"),
@@ -53,6 +55,27 @@ def test_a_file_as_people_save_it_reads_as_the_clean_one(write, name):
     assert read_corpus(write(AS_SAVED[name], name)).sentences == CLEAN
 
 
+@pytest.mark.parametrize(
+    ("content", "fault"),
+    [
+        ("id,word,tag\n1,Zorvik,B-PER\n1,Telmane,\n1,left,O\n", ":3: this token has no tag"),
+        ('sentence,word,tag\n1,a,O\n1,"New\nYork",B-LOC\n1,b,O\n', ":3: .* line break"),
+        ("sentence,tag\n1,B-PER\n1,O\n", ":2: no column holds the tokens"),
+    ],
+)
+def test_a_spreadsheet_with_something_missing_is_refused(write, content, fault):
+    with pytest.raises(UserError, match=fault):
+        read_corpus(write(content, "sheet.csv"))
+
+
+@pytest.mark.parametrize("header", ["", "Word,Tag\n"])
+def test_empty_cells_mean_o_only_when_the_user_says_so(write, header):
+    path = write(header + ROWS.replace(",O", ","), "sheet.csv")
+    with pytest.raises(UserError, match="let empty mean O with `type_map`"):
+        read_corpus(path)
+    assert read_corpus(path, ReaderOptions(type_map={"": None})).sentences == CLEAN
+
+
 @pytest.mark.parametrize(("suffix", "module"), [("gz", gzip), ("bz2", bz2), ("xz", lzma)])
 def test_compressed_files(write, suffix, module):
     packed = module.compress(ROWS.encode())
@@ -65,6 +88,11 @@ def test_compressed_files(write, suffix, module):
 def test_document_boundaries_are_kept(write, start):
     text = f"{start}a B-X\nb O\n\nc O\n\n{start}d B-X\n"
     assert [sentence.document for sentence in read_corpus(write(text)).sentences] == [0, 0, 1]
+
+
+@pytest.mark.parametrize("text", ["a B\nb I\nc O\n", "a ENTITY-B\nb ENTITY-I\nc O\n"])
+def test_tags_with_no_type_or_with_the_prefix_last(write, text):
+    assert read_corpus(write(text)).sentences[0].spans == (Span(0, 2, "ENTITY"),)
 
 
 def test_a_part_of_speech_column_is_found(write):

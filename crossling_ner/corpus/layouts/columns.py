@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from crossling_ner.corpus.labels import is_bare_type, is_plain_tag, type_of
+from crossling_ner.corpus.labels import NO_TAG_CURE, is_bare_type, is_plain_tag, type_of
 from crossling_ner.corpus.layouts.delimiters import recognise_delimiter
 from crossling_ner.corpus.layouts.record import DOCUMENT_START, Record, split_on_spaces
 from crossling_ner.corpus.layouts.roles import assign_roles, heading_role
@@ -115,7 +115,8 @@ class ColumnLayout:
         """The commonest width; but a column that is often empty, such as notes, still counts."""
         sample = [cells for _, cells in rows[:_SAMPLE_ROWS]]
         tagged = [cells for cells in sample if len(cells) > 1 and self._has_tag(cells)]
-        usual = tagged if len(tagged) >= 0.2 * len(sample) else sample
+        enough = 1 if self._tagged else 0.2 * len(sample)
+        usual = tagged if len(tagged) >= enough else sample
         width = Counter(map(len, usual)).most_common(1)[0][0]
         return width if self._delimiter.character == " " else max(width, len(self._header))
 
@@ -134,9 +135,14 @@ class ColumnLayout:
         retyped_fits = len(retyped) == self._width and self._is_tag(retyped[-1])
         if self._delimiter.character == "\t" and retyped_fits:
             return retyped
-        if self._header and len(cells) > 1:
+        may_end_empty = "" in self._mapped or (self._header and len(cells) > 1)
+        if may_end_empty and not self._breaks_off(cells):
             return cells + [""] * (self._width - len(cells))
         return cells
+
+    def _breaks_off(self, cells: list[str]) -> bool:
+        """Whether a row ends inside a quoted cell."""
+        return self._delimiter.quoted and len(cells[-1]) > 1 and cells[-1].count('"') == 1
 
     def _read_preamble(self, rows: Sequence[Row]) -> tuple[list[str], set[int]]:
         """The header's cells, and the lines of any titles before the data."""
@@ -217,7 +223,12 @@ class ColumnLayout:
         if len(cells) == self._width:
             return
         if len(cells) < self._width:
-            cure = "add the missing token or tag"
+            broken = self._breaks_off(cells)
+            cure = (
+                "take the line break out of the cell"
+                if broken
+                else f"add what is missing; {NO_TAG_CURE}"
+            )
         elif self._delimiter.character == " ":
             cure = "if the token holds a space, separate the columns with tabs"
         else:

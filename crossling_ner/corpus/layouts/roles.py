@@ -82,6 +82,8 @@ def assign_roles(
     free = [i for i in range(width) if i != tag and i not in ids and any(columns[i])]
     if token is None:
         words = [i for i in free if not _is_numbering(columns[i]) and not _is_id(columns[i])]
+        if not free and 0 in ids:
+            raise UserError("no column holds the tokens; add them, or give `token_column`")
         token = words[0] if words else free[-1] if free else 0
     leading = [i for i in free if i < token]
     ids += [i for i in leading if _is_id(columns[i])]
