@@ -7,8 +7,10 @@ from collections.abc import Iterator, Sequence
 from typing import Optional
 
 from allennlp.common.checks import ConfigurationError
+from allennlp.common.util import is_distributed
 from allennlp.data import BatchSampler, Instance
 from allennlp.data.samplers import BucketBatchSampler
+from torch import distributed
 
 
 @BatchSampler.register("languages")
@@ -16,6 +18,9 @@ class LanguageBatchSampler(BucketBatchSampler):
     """
     Merges and shuffles the languages. `repeats` says how often an epoch holds each sentence of a
     language: 1 by default, 3 for three times, 0.25 for a fresh quarter in every epoch.
+
+    In distributed training the reader gives every worker all the data. With `shard`, each worker
+    then takes an equal number of one epoch's batches; without it, each sees them all.
     """
 
     def __init__(
@@ -23,9 +28,11 @@ class LanguageBatchSampler(BucketBatchSampler):
         batch_size: int,
         repeats: Optional[dict[str, float]] = None,
         padding_noise: float = 0.1,
+        shard: bool = True,
     ) -> None:
         super().__init__(batch_size, sorting_keys=["tokens"], padding_noise=padding_noise)
         self._repeats = repeats or {}
+        self._workers = distributed.get_world_size() if shard and is_distributed() else 1
         if any(times < 0 for times in self._repeats.values()):
             raise ConfigurationError(f"expected repeats of 0 or more, got {self._repeats}")
 
@@ -34,11 +41,24 @@ class LanguageBatchSampler(BucketBatchSampler):
         for positions, size in self._shares(instances):
             whole, rest = divmod(size, len(positions))
             epoch += positions * whole + random.sample(positions, rest)
-        for batch in super().get_batch_indices([instances[position] for position in epoch]):
-            yield [epoch[index] for index in batch]
+        drawn = super().get_batch_indices([instances[position] for position in epoch])
+        batches = [[epoch[index] for index in batch] for batch in drawn]
+        yield from self._own_share(batches) if self._workers > 1 else batches
 
     def get_num_batches(self, instances: Sequence[Instance]) -> int:
-        return math.ceil(sum(size for _, size in self._shares(instances)) / self.batch_size)
+        sentences = sum(size for _, size in self._shares(instances))
+        return math.ceil(sentences / self.batch_size) // self._workers
+
+    def _own_share(self, batches: list[list[int]]) -> list[list[int]]:
+        if len(batches) < self._workers:
+            raise ConfigurationError(
+                f"expected a batch for each of {self._workers} workers, got {len(batches)}"
+            )
+        # The trainer stops all workers when one runs out, so spare batches join others.
+        for position in range(len(batches) % self._workers):
+            batches[position].extend(batches.pop())
+        distributed.broadcast_object_list(batches)
+        return batches[distributed.get_rank() :: self._workers]
 
     def _shares(self, instances: Sequence[Instance]) -> Iterator[tuple[list[int], int]]:
         by_language = defaultdict(list)

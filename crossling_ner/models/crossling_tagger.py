@@ -6,6 +6,7 @@ from typing import Any, Optional
 import torch
 from allennlp.common import Lazy
 from allennlp.common.checks import ConfigurationError
+from allennlp.common.util import is_distributed
 from allennlp.data import Vocabulary
 from allennlp.models import Model
 from allennlp.modules import Seq2SeqEncoder
@@ -85,6 +86,9 @@ class CrosslingTagger(SpanTagger):
             weights = edges.new_tensor([self._loss_weights.get(name, 1.0) for name in language])
             count = len(tokens) if self._loss_per == "sentence" else mask.sum()
             output["loss"] = decoder.losses(edges, tags, mask) @ weights / count
+            if self.training and is_distributed():
+                # Workers wait for every weight's gradient, even an absent language's.
+                output["loss"] += 0 * sum(weight.flatten()[0] for weight in self.parameters())
         if not self.training or tags is None:
             found = self.search(edges, language, mask, confidence=False)
             output |= self.report(found, tokens, language, score=tags is not None)

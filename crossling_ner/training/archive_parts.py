@@ -52,11 +52,9 @@ def finish_archive(folder: Path) -> None:
 class ArchiveParts(TrainerCallback):
     """The config's `include_in_archive` must name the manifest, the weights and `tables`."""
 
-    def on_start(
-        self, trainer: GradientDescentTrainer, is_primary: bool = True, **kwargs: Any
-    ) -> None:
-        if is_primary:
-            begin_archive(trainer.model, trainer.data_loader, Path(self.serialization_dir))
+    def on_start(self, trainer: GradientDescentTrainer, **kwargs: Any) -> None:
+        # Every worker's model must study the data, and all of them write the same files.
+        begin_archive(trainer.model, trainer.data_loader, Path(self.serialization_dir))
 
     def on_end(
         self, trainer: GradientDescentTrainer, is_primary: bool = True, **kwargs: Any

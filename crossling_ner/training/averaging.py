@@ -6,6 +6,8 @@ from typing import Any, Optional
 import torch
 from allennlp.training.moving_average import MovingAverage
 
+from crossling_ner.training.optimizers import is_word_table
+
 
 @MovingAverage.register("dense_exponential")
 class DenseMovingAverage(MovingAverage):
@@ -17,7 +19,7 @@ class DenseMovingAverage(MovingAverage):
     def __init__(
         self, parameters: Iterable[tuple[str, torch.Tensor]], decay: float = 0.995
     ) -> None:
-        super().__init__((n, p) for n, p in parameters if not n.endswith("corrections.weight"))
+        super().__init__((n, p) for n, p in parameters if not is_word_table(n))
         self._decay = decay
 
     @torch.no_grad()

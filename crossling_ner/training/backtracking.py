@@ -1,10 +1,10 @@
 """The paper's learning-rate schedule."""
 
-from pathlib import Path
+from copy import deepcopy
 from typing import Any
 
+import torch
 from allennlp.training import GradientDescentTrainer, TrainerCallback
-from safetensors.torch import load_file, save_file
 
 
 @TrainerCallback.register("backtrack")
@@ -18,7 +18,7 @@ class Backtrack(TrainerCallback):
         super().__init__(serialization_dir)
         self._factor = factor
         self._min_lr = min_lr
-        self._weights = str(Path(serialization_dir, "lowest_loss.safetensors"))
+        self._weights: dict[str, torch.Tensor] = {}
         self._lowest_loss = float("inf")
 
     def on_epoch(
@@ -26,18 +26,18 @@ class Backtrack(TrainerCallback):
     ) -> None:
         if metrics["validation_loss"] < self._lowest_loss:
             self._lowest_loss = metrics["validation_loss"]
-            save_file(trainer.model.state_dict(), self._weights)
+            self._weights = deepcopy(trainer.model.state_dict())
             return
         # The trainer is about to save the weights if their F1 is the best so far.
-        if not trainer._metric_tracker.is_best_so_far():
-            trainer.model.load_state_dict(load_file(self._weights))
+        if self._weights and not trainer._metric_tracker.is_best_so_far():
+            trainer.model.load_state_dict(self._weights)
         for group in trainer.optimizer.param_groups:
             group["lr"] *= self._factor
         if trainer.optimizer.param_groups[0]["lr"] < self._min_lr:
             trainer._metric_tracker._patience = 0  # the trainer's only way of being told to stop
 
     def state_dict(self) -> dict[str, Any]:
-        return {"lowest_loss": self._lowest_loss}
+        return {"lowest_loss": self._lowest_loss, "weights": self._weights}
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
-        self._lowest_loss = state_dict["lowest_loss"]
+        self._lowest_loss, self._weights = state_dict["lowest_loss"], state_dict["weights"]

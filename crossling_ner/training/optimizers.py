@@ -3,10 +3,15 @@
 from typing import Any, Optional
 
 import torch
+from allennlp.common.util import is_distributed
 from allennlp.training.optimizers import Optimizer, make_parameter_groups
 
 NamedParameters = list[tuple[str, torch.nn.Parameter]]
 ParameterGroups = Optional[list[tuple[list[str], dict[str, Any]]]]
+
+
+def is_word_table(name: str) -> bool:
+    return name.endswith("corrections.weight")
 
 
 def _gradient_values(optimizer: torch.optim.Optimizer) -> list[torch.Tensor]:
@@ -43,6 +48,7 @@ class LazyAdam(Optimizer, torch.optim.Adam):
         groups = make_parameter_groups(model_parameters, parameter_groups)
         super().__init__(params=groups, lr=lr, betas=betas, **fused)
         self._max_norm = max_norm
+        self._named_parameters = list(model_parameters)
         self._word_rate = 1.0 if word_lr is None else word_lr / lr  # a ratio, to follow schedulers
 
     def zero_grad(self, set_to_none: bool = True) -> None:
@@ -50,6 +56,8 @@ class LazyAdam(Optimizer, torch.optim.Adam):
 
     @torch.no_grad()
     def step(self, closure: None = None) -> None:  # type: ignore[override]
+        if is_distributed():
+            self._restore_idleness()
         gradients = _gradient_values(self)
         if self._max_norm is not None:
             norm = torch.stack([gradient.norm() for gradient in gradients]).norm().item()
@@ -62,6 +70,14 @@ class LazyAdam(Optimizer, torch.optim.Adam):
                     self._step_rows(parameter, group)
                     parameter.grad = None
         super().step()
+
+    def _restore_idleness(self) -> None:
+        """Averaged over workers, every gradient is dense, with zeros for what no worker used."""
+        for name, parameter in self._named_parameters:
+            if parameter.grad is not None and not parameter.grad.any():
+                parameter.grad = None
+            elif parameter.grad is not None and is_word_table(name):
+                parameter.grad = parameter.grad.to_sparse(1)
 
     def _step_rows(self, parameter: torch.Tensor, group: dict[str, Any]) -> None:
         assert parameter.grad is not None

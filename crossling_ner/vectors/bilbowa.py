@@ -31,7 +31,7 @@ class Settings:
     width: int = 100
     window: int = 5
     negatives: int = 5
-    epochs: int = 5
+    epochs: int = 15
     rate: float = 0.025
     weight: float = 30.0
     """The paper's λ."""

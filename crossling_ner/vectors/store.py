@@ -4,6 +4,8 @@ import os
 import shutil
 from pathlib import Path
 
+from filelock import FileLock
+
 from crossling_ner.errors import UserError
 from crossling_ner.locations import MANIFEST, VECTORS_VARIABLE, vectors_root
 from crossling_ner.vectors.table import VectorTable
@@ -35,10 +37,11 @@ def attach_table(name: str, serialization_dir: str | None) -> VectorTable:
     # Once training has begun, another table of the same name must never stand in for this one.
     if not Path(serialization_dir, MANIFEST).exists():
         source = open_table(name).folder
-        if copy.exists() and not _same_files(source, copy):
-            raise UserError(f"two different tables are named {copy.name}; rename one", source)
-        if not copy.exists():
-            shutil.copytree(source, copy, copy_function=_link_or_copy)
+        with FileLock(Path(serialization_dir, "tables.lock")):  # against distributed workers
+            if copy.exists() and not _same_files(source, copy):
+                raise UserError(f"two different tables are named {copy.name}; rename one", source)
+            if not copy.exists():
+                shutil.copytree(source, copy, copy_function=_link_or_copy)
     return VectorTable(copy)
 
 

@@ -2,6 +2,7 @@
 {
   // The known corpus of each language; `crossling-ner data` lists them.
   corpora: { de: 'europarl_de', en: 'conll2003_en', es: 'conll2002_es', nl: 'conll2002_nl' },
+  trainingTokens: { de: 74907, en: 203621, es: 264715, nl: 202644 },
 
   byLanguage(languages, value):: { [language]: value(language) for language in languages },
 
@@ -19,10 +20,11 @@
 
   // The model and the reader must agree on these, so they are set together.
   tagger(languages, tag_scheme, seed=1):: {
-    dataset_reader: { type: 'crossling', target: languages[0], tag_scheme: tag_scheme },
+    // Under `distributed`, the sampler divides the training batches and every worker scores all of dev.
+    dataset_reader: { type: 'crossling', target: languages[0], tag_scheme: tag_scheme, manual_distributed_sharding: true },
     datasets_for_vocab_creation: ['train'],
     model: { type: 'crossling_tagger', languages: languages, tag_scheme: tag_scheme },
-    validation_data_loader: { batch_sampler: { type: 'languages', batch_size: 64, padding_noise: 0 } },
+    validation_data_loader: { batch_sampler: { type: 'languages', batch_size: 64, padding_noise: 0, shard: false } },
     trainer: {
       cuda_device: -1,
       validation_metric: '+f1',
@@ -38,7 +40,7 @@
 
   // Minibatches and Adam, with an average of the weights for validation: minutes on a laptop.
   // Words learn slowly, or the model would know its training names by heart and ignore context.
-  minibatch(epochs, patience=null, batch_size=32, lr=0.003, word_lr=lr / 6, repeats={}):: {
+  minibatch(epochs, patience=null, batch_size=32, lr=0.003, repeats={}, word_lr=lr / 6):: {
     data_loader: { batch_sampler: { type: 'languages', batch_size: batch_size, repeats: repeats } },
     trainer+: {
       num_epochs: epochs,

@@ -78,3 +78,7 @@ class CharacterCnn(SpellingEmbedder):
         super().__init__(vocab, max_characters)
         convolution = OneHotConvolution(self.alphabet_size, max_width, filters)
         self.encoder = TokenCharactersEncoder(torch.nn.Identity(), convolution)
+
+    @property
+    def convolution(self) -> OneHotConvolution:
+        return self.encoder._encoder._module

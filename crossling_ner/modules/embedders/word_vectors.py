@@ -7,6 +7,7 @@ from typing import Optional
 import torch
 import torch.nn.functional as F
 from allennlp.common.checks import ConfigurationError
+from allennlp.common.util import is_distributed
 from allennlp.data import Vocabulary
 
 from crossling_ner.data import namespaces
@@ -37,7 +38,10 @@ class FineTunedVectors(torch.nn.Module):
         self._norm = norm
         entries = dict.fromkeys((table and table.find(word)) or word for word in training_words)
         self._rows = {entry: row for row, entry in enumerate(entries, 1)}
-        self.corrections = torch.nn.Embedding(len(entries) + 1, width, padding_idx=0, sparse=True)
+        # NCCL cannot average sparse gradients; the optimizer makes them sparse afterwards.
+        self.corrections = torch.nn.Embedding(
+            len(entries) + 1, width, padding_idx=0, sparse=not is_distributed()
+        )
         torch.nn.init.zeros_(self.corrections.weight)
 
     def forward(self, words: Sequence[str], dropout: float) -> torch.Tensor:
