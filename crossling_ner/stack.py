@@ -1,11 +1,21 @@
-"""AllenNLP is imported late and on purpose: it takes seconds, and may need installing by hand."""
+"""AllenNLP and the extras are imported late: they take seconds, and may need installing."""
 
 import importlib
 import importlib.util
 import sys
 import warnings
+from types import ModuleType
 
 from crossling_ner.errors import UserError
+
+
+def import_extra(module: str, extra: str) -> ModuleType:
+    if importlib.util.find_spec(module.partition(".")[0]) is None:
+        raise UserError(
+            f"this needs the `{extra}` extra; install it with "
+            f"`{sys.executable} -m pip install {module.partition('.')[0]}`"
+        )
+    return importlib.import_module(module)
 
 
 def import_allennlp() -> None:

@@ -131,7 +131,9 @@ if __name__ == "__main__":
         write_corpus(language)
         write_text(f"text/{language}.txt", language, language, PLAIN_LINES)
         make_vectors("spectral", "--language", language, "--kind", "imported")
-    for other in ("en", "nl", "es"):
-        for side in ("de", other):
-            write_text(f"parallel/de-{other}.{side}", side, f"de-{other}", PARALLEL_LINES)
-        make_vectors("bilbowa", "--languages", "de", other, "--threads", "1", "--epochs", "200")
+    for pair in ("de-en", "de-nl", "de-es", "es-en"):
+        for side in pair.split("-"):
+            write_text(f"parallel/{pair}.{side}", side, pair, PARALLEL_LINES)
+        make_vectors(
+            "bilbowa", "--languages", *pair.split("-"), "--threads", "1", "--epochs", "200"
+        )

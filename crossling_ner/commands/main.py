@@ -21,6 +21,10 @@ COMMANDS = {
     "features": "list a maximum-entropy model's strongest features",
     "data": "list and download the known corpora",
     "vectors": "import, make and inspect word vectors",
+    "errors": "sort a tagger's mistakes by kind, or show what another one fixes",
+    "compare": "test the difference of two taggers, or list that of two configs",
+    "reproduce": "run a suite of configs over seeds, such as a table of the paper",
+    "search": "search a config's hyperparameters on dev data",
     "init": "copy the configs and the sample into a folder",
 }
 

@@ -18,6 +18,14 @@ def f1_interval(gold: Spans, predicted: Spans) -> tuple[float, float]:
     return float(low), float(high)
 
 
+def difference_interval(
+    gold: Sequence[Sequence[Span]], first: Spans, second: Spans
+) -> tuple[float, float]:
+    """A paired 95% interval for the second's span F1 minus the first's."""
+    low, high = np.percentile(_resampled_f1(gold, second) - _resampled_f1(gold, first), [2.5, 97.5])
+    return float(low), float(high)
+
+
 def _resampled_f1(gold: Spans, predicted: Spans) -> NDArray[np.float64]:
     """The seed is fixed, so two systems on the same sentences get the same resamples."""
     pairs = zip(gold, predicted, strict=True)

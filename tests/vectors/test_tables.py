@@ -70,8 +70,8 @@ def test_a_table_is_never_overwritten_unasked(cli, write):
 
 
 def test_a_missing_table_names_the_command_that_makes_it():
-    with pytest.raises(UserError, match="`crossling-ner vectors bilbowa --languages en es`"):
-        open_table("es.bilbowa-en-es")
+    with pytest.raises(UserError, match="`crossling-ner vectors bilbowa --languages nl es`"):
+        open_table("es.bilbowa-nl-es")
 
 
 def test_damaged_and_newer_tables(vectors_root):

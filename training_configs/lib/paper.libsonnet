@@ -27,6 +27,10 @@ local parts = import 'parts.libsonnet';
     local languages = [target] + sources;
     local sharing(part) = if std.member(share, part) then 'shared' else 'private';
     local or(value, default) = if value == null then default else value;
+    // A small training set gets more epochs, so that a model on its own is a fair baseline.
+    local share_of(language) = if language in subsets && 'fraction' in subsets[language] then subsets[language].fraction else 1;
+    local tokens = std.foldl(function(sum, language) sum + parts.trainingTokens[language] * share_of(language), languages, 0);
+    local passes = or(epochs, std.max(12, std.floor(1800000 / tokens)));
     assert std.setDiff(std.set(share), ['decoder', 'filters', 'projector']) == [] :
            'share takes filters, decoder and projector, not ' + share;
 
@@ -61,7 +65,14 @@ local parts = import 'parts.libsonnet';
       trainer+: { validation_metric: '+pooled_f1' },
     }
     + {
-      minibatch: parts.minibatch(or(epochs, 12), patience=4, lr=or(lr, 0.003), repeats=repeats),
+      minibatch: parts.minibatch(passes, patience=std.max(4, std.floor(passes / 3)), lr=or(lr, 0.003), repeats=repeats),
       sgd: parts.sgd(or(epochs, 100), or(lr, 0.4), repeats),
     }[schedule],
+
+  // Figure 4: a share of the Spanish training data. One seed's smaller shares lie inside its larger.
+  figure4(percent, sources=[], share=[], vectors='imported', common_space=false, seed=1)::
+    $.experiment(
+      'es', sources, share, vectors, common_space=common_space, seed=seed,
+      subsets={ es: { fraction: percent / 100, seed: seed } },
+    ),
 }

@@ -17,7 +17,7 @@ local parts = import 'parts.libsonnet';
     cuda_device=-1,
   )::
     parts.tagger(languages, if start == null then tag_scheme else start.model.tag_scheme, seed)
-    + parts.minibatch(epochs, repeats=repeats)
+    + parts.minibatch(epochs, repeats=repeats, word_lr=if tables == {} && subwords == null && start == null then 0.003 else 0.0005)
     + {
       train_data_path: train,
       [if dev != null then 'validation_data_path']: dev,

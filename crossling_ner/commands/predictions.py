@@ -1,0 +1,30 @@
+"""For commands that take either a model or a file of its predictions."""
+
+from argparse import Namespace
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import crossling_ner
+from crossling_ner.commands.arguments import source_of
+from crossling_ner.corpus import Corpus, Span
+from crossling_ner.scoring.comparison import check_aligned
+
+if TYPE_CHECKING:
+    from crossling_ner.tagging.tagger import Tagger
+
+
+class System(NamedTuple):
+    name: str
+    spans: list[Sequence[Span]]
+    tagger: "Tagger | None"
+
+
+def read_system(spec: str, gold: Corpus, arguments: Namespace) -> System:
+    if spec.endswith((".tar.gz", ".tgz")) or Path(spec, "model.tar.gz").is_file():
+        tagger = crossling_ner.load(spec)
+        results = tagger.tag(gold.sentences, arguments.language)
+        return System(spec, [result.sentences[0].spans for result in results], tagger)
+    predicted = source_of(spec, arguments).read()
+    check_aligned(gold, predicted)
+    return System(spec, [sentence.spans for sentence in predicted.sentences], None)

@@ -1,0 +1,1 @@
+"""Suites of runs over seeds, their reports, and hyperparameter search."""

@@ -1,0 +1,77 @@
+"""A suite's results as a table and a plot."""
+
+from pathlib import Path
+from statistics import mean, stdev
+from typing import Any
+
+from crossling_ner.experiments.suite import Run, Suite, read_result
+from crossling_ner.stack import import_extra
+
+_COLUMNS = {"test_f1": "test F1", "test_token_f1": "token F1", "dev_f1": "dev F1"}
+
+
+class Report:
+    def __init__(self, suite: Suite, folder: Path) -> None:
+        self._suite = suite
+        self._results = {
+            run.name: [read_result(path) for path in sorted(folder.glob(f"{run.name}.seed*.json"))]
+            for run in suite.runs
+        }
+
+    def scores(self, run: Run, name: str = "test_f1") -> list[float]:
+        return [100 * r["scores"][name] for r in self._results[run.name] if name in r["scores"]]
+
+    def table(self) -> str:
+        """Markdown. Each score is the mean over seeds ± their standard deviation."""
+        rows = [["run", "published", *_COLUMNS.values(), "seeds", "minutes"]]
+        rows.append(["---"] * len(rows[0]))
+        for run in self._suite.runs:
+            results = self._results[run.name]
+            cells = [_summary(self.scores(run, name)) for name in _COLUMNS]
+            minutes = f"{mean(r['seconds'] for r in results) / 60:.1f}" if results else ""
+            published = "" if run.published is None else f"{run.published:.2f}"
+            rows.append([run.name, published, *cells, str(len(results) or "not run"), minutes])
+        return f"## {self._suite.title}\n\n" + "".join(f"| {' | '.join(row)} |\n" for row in rows)
+
+    def plot(self, path: Path) -> None:
+        figure_module = import_extra("matplotlib.figure", "experiments")
+        runs = self._suite.runs
+        panels = list(dict.fromkeys(run.panel for run in runs))
+        has_curves = all(run.x is not None for run in runs)
+        size = (5.5 * len(panels), 4 if has_curves else 1.6 + 0.3 * len(runs))
+        figure = figure_module.Figure(figsize=size, layout="constrained")
+        figure.suptitle(self._suite.title)
+        for panel, axes in zip(
+            panels, figure.subplots(1, len(panels), squeeze=False)[0], strict=True
+        ):
+            draw = self._draw_curves if has_curves else self._draw_points
+            draw(axes, [run for run in runs if run.panel == panel])
+            axes.set_title(panel, fontsize="medium")
+            axes.grid(alpha=0.3)
+            if axes.get_legend_handles_labels()[0]:
+                axes.legend(fontsize="small")
+        figure.savefig(path, dpi=120)
+
+    def _draw_points(self, axes: Any, runs: list[Run]) -> None:
+        ours = [(score, row) for row, run in enumerate(runs) for score in self.scores(run)]
+        theirs = [(run.published, row) for row, run in enumerate(runs) if run.published]
+        for points, marker, label in ((ours, "o", "one seed"), (theirs, "x", "published")):
+            if points:
+                axes.plot(*zip(*points, strict=True), marker, label=label, alpha=0.8)
+        axes.set_yticks(range(len(runs)), [run.name for run in runs])
+        axes.set(xlabel="test F1", ylim=(len(runs) - 0.5, -0.5))
+
+    def _draw_curves(self, axes: Any, runs: list[Run]) -> None:
+        for curve in dict.fromkeys(run.curve for run in runs):
+            if done := [run for run in runs if run.curve == curve and self.scores(run)]:
+                scores = [self.scores(run) for run in done]
+                spread = [stdev(each) if len(each) > 1 else 0 for each in scores]
+                xs = [run.x for run in done]
+                axes.errorbar(xs, list(map(mean, scores)), spread, marker="o", label=curve)
+        axes.set(xlabel=self._suite.x_label, ylabel="test F1")
+
+
+def _summary(scores: list[float]) -> str:
+    if len(scores) > 1:
+        return f"{mean(scores):.2f} ± {stdev(scores):.2f}"
+    return f"{scores[0]:.2f}" if scores else ""

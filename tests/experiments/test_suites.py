@@ -1,0 +1,98 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+from crossling_ner.experiments import runner
+from crossling_ner.experiments.suite import RESULT_FORMAT, Suite
+from tests.paths import FIXTURES
+
+TINY = """
+local tiny(epochs) = (import 'lib/paper.libsonnet').experiment(
+  'de', hidden_size=8, projector_size=8, filters=2, lr=0.03, epochs=epochs,
+  subsets={de: {count: 64}}
+) + { trainer+: { patience: null } };
+"""
+
+
+@pytest.fixture
+def suite(write):
+    def suite(runs):
+        return write(f"{TINY} {{ title: 'Tiny', runs: [{runs}] }}", "tiny.jsonnet")
+
+    return suite
+
+
+def test_the_papers_suites():
+    sizes = [len(Suite(name).runs) for name in ("table2", "table3a", "table3b", "figure4")]
+    assert sizes == [3, 10, 6, 54]
+    job = next(job for job in Suite("figure4").jobs(seed=2) if job.name == "es_en_both_30")
+    spanish = job.config["train_data_path"]["es"]
+    assert (spanish["fraction"], spanish["seed"], job.config["pytorch_seed"]) == (0.3, 2, 2)
+
+
+def test_a_killed_suite_loses_no_finished_run_and_repeats_none(cli, suite, tmp_path):
+    path = suite("{name: 'a', config: tiny(1)}, {name: 'b', published: 90, config: tiny(25)}")
+    out = tmp_path / "out"
+    arguments = ["reproduce", path, "--out", out, "--seeds", "1"]
+    command = [sys.executable, "-m", "crossling_ner", *arguments]
+    with subprocess.Popen(command, start_new_session=True) as process:
+        while not list(out.glob("work/b.*/training/metrics_epoch_2.json")):
+            assert process.poll() is None
+            time.sleep(0.02)
+        os.killpg(process.pid, signal.SIGKILL)
+    finished = (out / "a.seed1.json").stat().st_mtime_ns
+    assert not (out / "b.seed1.json").exists()
+
+    run = cli(*arguments)
+    assert run.status == 0 and "1 of 2 runs are left" in run.err
+    assert (out / "a.seed1.json").stat().st_mtime_ns == finished
+    result = json.loads((out / "b.seed1.json").read_text())
+    assert result["resumed"] and result["config"]["trainer"]["num_epochs"] == 25
+    assert result["scores"]["test_token_f1"] > 0.5
+    assert f"| b | 90.00 | {100 * result['scores']['test_f1']:.2f} |" in run.out
+    assert (out / "tiny.png").read_bytes().startswith(b"\x89PNG")
+    assert "0 of 2 runs are left" in cli(*arguments).err
+
+
+def test_on_a_dask_cluster_one_failure_stops_no_other_run(cli, suite, tmp_path):
+    distributed = pytest.importorskip("distributed")
+    path = suite(
+        "{name: 'a', config: tiny(1) + {train_data_path: 'absent'}}, {name: 'b', config: tiny(1)}"
+    )
+    options = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(n_workers=1, processes=False, **options) as cluster:
+        address = cluster.scheduler_address
+        run = cli("reproduce", path, "--out", tmp_path, "--seeds", 1, "--scheduler", address)
+    assert run.status == 1 and "a.seed1 failed: absent: no such file" in run.err
+    assert [path.name for path in tmp_path.glob("*.json")] == ["b.seed1.json"]
+
+
+@pytest.mark.parametrize("version", range(1, RESULT_FORMAT + 1))
+def test_stored_results_are_reported_with_their_spread(cli, suite, tmp_path, version, monkeypatch):
+    monkeypatch.delattr(runner, "subprocess")
+    stored = json.loads((FIXTURES / f"formats/result-{version}.json").read_text())
+    for seed, f1 in ((1, 0.8), (2, 0.9)):
+        stored["scores"]["test_f1"] = f1
+        (tmp_path / f"a.seed{seed}.json").write_text(json.dumps(stored))
+    path = suite("{name: 'a', x: 1, config: tiny(2)}, {name: 'b', x: 2, config: tiny(1)}")
+    run = cli("reproduce", path, "--out", tmp_path, "--seeds", 2, "--only", "a")
+    assert "| a |  | 85.00 ± 7.07 |" in run.out and "| b |  |  |  |  | not run |" in run.out
+    assert "kept, though its config differs in" in run.err
+
+
+@pytest.mark.parametrize(
+    ("runs", "fault"),
+    [
+        ("{name: 'a'}", "expected { runs:"),
+        ("{name: 'a', config: {}}, {name: 'A', config: {}}", "distinct names"),
+        ("{name: 'a', config: huge(1)}", "Unknown variable: huge"),
+    ],
+)
+def test_mistakes_in_a_suite(cli, suite, runs, fault):
+    run = cli("reproduce", suite(runs))
+    assert run.status == 1 and fault in run.err
