@@ -1,11 +1,13 @@
 import sys
 from argparse import ArgumentParser, Namespace
-from itertools import chain
+from itertools import chain, islice
+from pathlib import Path
 
 import crossling_ner
 from crossling_ner.commands.arguments import add_reader_options, source_of, wants_colour
+from crossling_ner.corpus.labels import is_plain_tag
 from crossling_ner.corpus.writing import FORMATS, json_line, write_corpus
-from crossling_ner.files import STANDARD_INPUT, content_suffix, open_bytes
+from crossling_ner.files import STANDARD_INPUT, content_suffix, open_bytes, read_pieces
 
 _KIND_BY_SUFFIX = {
     ".jsonl": "jsonl",
@@ -24,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         dest="kind",
         choices=("text", "lines", "conll", "jsonl"),
         help="raw text, a sentence a line, your own tokens in any layout that `convert` reads, or "
-        "JSON objects; default: by the file's suffix, else text",
+        "JSON objects; default: by the file's suffix or tags, else text",
     )
     parser.add_argument(
         "--to", choices=(*FORMATS, "html", "terminal"), help="default: terminal in one, else jsonl"
@@ -41,8 +43,10 @@ def run(arguments: Namespace) -> None:
         if not path.exists():
             with open_bytes(path):  # says what is wrong before the slow start, not after it
                 pass
-        guess = "conll" if source.is_known else _KIND_BY_SUFFIX.get(content_suffix(path), "text")
-        inputs.append((str(path), arguments.kind or guess, options))
+        named = "conll" if source.is_known else _KIND_BY_SUFFIX.get(content_suffix(path))
+        kind = arguments.kind or named
+        kind = kind or ("conll" if _has_tag_column(path, options.encoding) else "text")
+        inputs.append((str(path), kind, options))
 
     tagger = crossling_ner.load(arguments.model, device=arguments.device)
     language = tagger.choose_language(arguments.language)
@@ -70,3 +74,12 @@ def run(arguments: Namespace) -> None:
     else:
         sentences = (s for result in results for s in result.sentences if s.tokens)
         sys.stdout.writelines(write_corpus(sentences, to))
+
+
+def _has_tag_column(path: Path, encoding: str | None) -> bool:
+    """Tagged files are often called .txt, and their tags must not be taken for words."""
+    if not path.is_file():
+        return False  # a pipe can be read only once
+    rows = [text.split() for _, text in islice(read_pieces(path, encoding, 1000), 100)]
+    tagged = [row for row in rows if 1 < len(row) < 12 and any(map(is_plain_tag, row[1:]))]
+    return len(tagged) > 0.7 * sum(map(bool, rows)) and any("O" in row for row in tagged)

@@ -52,6 +52,12 @@ def test_untagged_tokens_one_on_each_line(cli, archive, write):
     assert run.out == "Es\tO\nschneit\tO\nin\tO\nKöln\tB-LOC\n\nJa\tO\n\n"
 
 
+def test_a_tagged_file_is_not_taken_for_raw_text(cli, archive):
+    path = CORPORA["europarl_de"].path("dev")
+    assert path.suffix == ".txt"
+    assert cli("tag", archive, path) == cli("tag", archive, path, "--from", "conll")
+
+
 def test_json_rows_keep_their_fields_up_to_a_bad_one(cli, archive, write):
     lines = '{"id": 7, "language": "nl", "text": "Het sneeuwt in Gent."}\n{"id": 8}\n'
     run = cli("tag", archive, write(lines, "in.jsonl"))

@@ -1,11 +1,12 @@
 import json
 import math
 
-import optuna
 import pytest
 
 from crossling_ner.experiments.search import paper_space
 from tests.training_tools import config
+
+optuna = pytest.importorskip("optuna")
 
 
 @pytest.fixture

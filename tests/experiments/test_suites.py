@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -55,7 +56,6 @@ def test_a_killed_suite_loses_no_finished_run_and_repeats_none(cli, suite, tmp_p
     assert result["resumed"] and result["config"]["trainer"]["num_epochs"] == 25
     assert result["scores"]["test_token_f1"] > 0.5
     assert f"| b | 90.00 | {100 * result['scores']['test_f1']:.2f} |" in run.out
-    assert (out / "tiny.png").read_bytes().startswith(b"\x89PNG")
     assert "0 of 2 runs are left" in cli(*arguments).err
 
 
@@ -83,6 +83,14 @@ def test_stored_results_are_reported_with_their_spread(cli, suite, tmp_path, ver
     run = cli("reproduce", path, "--out", tmp_path, "--seeds", 2, "--only", "a")
     assert "| a |  | 85.00 ± 7.07 |" in run.out and "| b |  |  |  |  | not run |" in run.out
     assert "kept, though its config differs in" in run.err
+
+
+@pytest.mark.parametrize("place", ["", "x: 10,"])
+def test_points_and_curves_are_plotted(cli, suite, tmp_path, place):
+    pytest.importorskip("matplotlib")
+    shutil.copy(FIXTURES / "formats/result-1.json", tmp_path / "a.seed1.json")
+    cli("reproduce", suite(f"{{name: 'a', {place} config: {{}}}}"), "--out", tmp_path, "--report")
+    assert (tmp_path / "tiny.png").read_bytes().startswith(b"\x89PNG")
 
 
 @pytest.mark.parametrize(
