@@ -13,7 +13,7 @@ local parts = import 'parts.libsonnet';
     },
 
   // Any neural tagger on the known corpora. The first language is the target.
-  network(embedders, encoder, decoder, languages=['en'], sharing={}, dropout=0.5, output_dropout=0.5, epochs=14, seed=1)::
+  network(embedders, encoder, decoder, languages=['en'], sharing={}, dropout=0.5, output_dropout=0.3, epochs=12, seed=1)::
     parts.data(languages, languages[:1])
     + parts.tagger(languages, if std.member(languages, 'de') then 'io' else 'iobes', seed)
     + parts.minibatch(epochs, patience=4)
@@ -26,7 +26,6 @@ local parts = import 'parts.libsonnet';
         dropout: dropout,
         output_dropout: output_dropout,
       },
-      trainer+: { moving_average+: { decay: 0.999 } },
     },
 
   pretrained(languages=['en'], kind='imported', projector_size=null):: {
