@@ -7,7 +7,6 @@ import json
 import shutil
 import tarfile
 import tempfile
-import zlib
 from os import PathLike
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -19,6 +18,7 @@ from allennlp.data import Vocabulary
 from allennlp.models import Model
 from allennlp.modules import Seq2SeqEncoder
 from allennlp.nn import Activation
+from isal import igzip, isal_zlib  # three times as quick as gzip
 from safetensors.torch import load_file
 
 from crossling_ner.errors import UserError, shorten
@@ -55,7 +55,7 @@ def unpack(path: str | PathLike[str], folder: Path) -> Path:
         raise UserError("no such model; give the model.tar.gz that training wrote", archive)
     size = 0
     try:
-        with tarfile.open(archive, "r:gz") as members:
+        with igzip.open(archive) as stream, tarfile.open(fileobj=stream, mode="r:") as members:
             for count, member in enumerate(members):
                 size += member.size
                 if size > MAX_ARCHIVE_BYTES or count > MAX_ARCHIVE_FILES:
@@ -63,9 +63,9 @@ def unpack(path: str | PathLike[str], folder: Path) -> Path:
                     raise UserError(f"refused: unpacks to over the limit of {limit}", archive)
                 _extract(members, member, folder, archive)
             # gzip checks its checksum only on reaching the end.
-            while members.fileobj.read(1 << 20):
+            while stream.read(1 << 20):
                 pass
-    except (tarfile.TarError, OSError, EOFError, zlib.error, KeyError) as error:
+    except (tarfile.TarError, OSError, EOFError, isal_zlib.error, KeyError) as error:
         raise UserError(f"damaged, or not a model ({error}); copy it again", archive) from None
     return archive
 

@@ -1,5 +1,6 @@
 """Splitting raw text into sentences and tokens that remember where they were."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
@@ -23,7 +24,7 @@ LONGEST_CHUNK = 10_000
 """Characters. A longer run with no space is cut, so that memory stays flat."""
 
 _SPACE = r"\s\u200b\ufeff\u1361\x00-\x1f"  # U+1361 is the Ethiopic word space
-_CHUNK = regex.compile(rf"([^{_SPACE}]{{1,{LONGEST_CHUNK}}}|\u1361{{1,2}})([^\S\u1361]*)")
+_CHUNK = re.compile(rf"([^{_SPACE}]{{1,{LONGEST_CHUNK}}}|\u1361{{1,2}})([^\S\u1361]*)")
 _LAST_SPACE = regex.compile(r"(?r)\s(?=\S)")
 _ADDRESS = regex.compile(r"(?:https?://|www\.|[\w.+-]{1,64}@(?=[\w-]+\.\w))[^<>\"]*[\w/]")
 _UNSPACED_RUN = regex.compile(rf"(?:(?=[\p{{L}}\p{{M}}])[{UNSPACED_SCRIPTS}])+")
@@ -33,6 +34,7 @@ _SENTENCE_END = regex.compile(r"[\p{Sentence_Terminal}…]+|\u1361\u1361")
 _CLOSER = regex.compile(r"[\p{Pe}\p{Pf}\p{Pi}\"']+")
 _PARAGRAPH_END = regex.compile(r"\n[^\n]*\n|\r[^\r\n]*\r|[\u2029\f]")
 _LONGEST_WHOLE = 24
+_FIRST_UNSPACED = "\u0e00"  # Thai comes first among the scripts written without spaces
 
 
 class TextSentence(NamedTuple):
@@ -70,7 +72,11 @@ class Splitter:
             for match in _CHUNK.finditer(block):
                 chunk, space = match.groups()
                 start = offset + match.start()
-                plain = chunk.isascii() and chunk.isalnum()
+                plain = chunk.isalnum() and (chunk.isascii() or max(chunk) < _FIRST_UNSPACED)
+                if plain and not ended and space == " " and len(tokens) < LONGEST_SENTENCE:
+                    tokens.append(chunk)
+                    starts.append(start)
+                    continue
                 for token in (chunk,) if plain else self._split_chunk(chunk):
                     if ended:
                         touches = start == starts[-1] + len(tokens[-1])
