@@ -15,6 +15,7 @@ from allennlp.nn import InitializerApplicator
 from crossling_ner.corpus import Sentence
 from crossling_ner.errors import without_traceback
 from crossling_ner.models.base import SpanTagger
+from crossling_ner.modules.bilstm import BiLstm
 from crossling_ner.modules.decoders.base import Decoder
 from crossling_ner.modules.decoders.search import Found
 from crossling_ner.modules.embedders.base import Embedder
@@ -26,7 +27,8 @@ from crossling_ner.modules.sharing import Sharing
 class CrosslingTagger(SpanTagger):
     """
     `sharing` gives a mode (see `Sharing`) to "encoder", "decoder", "projector" or an embedder's
-    name. `dropout` falls on the embedders' output and `output_dropout` on the encoder's. The loss
+    name. `dropout` falls on the embedders' output, once for each distinct word of a batch, and
+    `output_dropout` on the encoder's. The loss
     is weighted by language with `loss_weights`, and averaged over each "sentence" or "token".
     """
 
@@ -98,8 +100,15 @@ class CrosslingTagger(SpanTagger):
         self, sentences: Sequence[Sentence], languages: Sequence[str], mask: torch.Tensor
     ) -> torch.Tensor:
         """shape: (batch, length, previous tag, tag)"""
-        embedded = self._drop(self.embedders(sentences, languages, mask), self._dropout)
-        encoded = self.encoder.by_rows(languages, lambda encode, x, m: encode(x, m), embedded, mask)
+        vectors, ids = self.embedders(sentences, languages, mask)
+        vectors = self._drop(vectors, self._dropout)
+
+        def encode(encoder: Seq2SeqEncoder, ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+            if type(encoder) is BiLstm:
+                return encoder.encode_rows(vectors, ids, mask)
+            return encoder(torch.nn.functional.embedding(ids, vectors) * mask.unsqueeze(2), mask)
+
+        encoded = self.encoder.by_rows(languages, encode, ids, mask)
         encoded = self._drop(encoded, self._output_dropout)
         return self.decoder.by_rows(
             languages, lambda d, x, m: d.edges(d.emission(x), m), encoded, mask
@@ -118,5 +127,7 @@ class CrosslingTagger(SpanTagger):
     def _drop(self, values: torch.Tensor, rate: float) -> torch.Tensor:
         if not self.training or not rate:
             return values
-        # Twice as quick as `dropout` on a CPU, where its Bernoulli sampler is slow.
-        return values * torch.rand_like(values).ge_(rate).div_(1 - rate)
+        # Drawing random numbers is slow on a CPU, so each draw serves four values.
+        draws = values.new_empty(values.numel() // 4 + 1, dtype=torch.int64).random_(-(2**63), None)
+        chances = draws.view(torch.int16)[: values.numel()].view(values.shape).to(values.dtype)
+        return values * chances.ge_((rate - 0.5) * 2**16).div_(1 - rate)

@@ -1,15 +1,15 @@
 """A bidirectional LSTM that is quick on a CPU."""
 
 import torch
+import torch.nn.functional as F
 from allennlp.modules import Seq2SeqEncoder
+
+from crossling_ner.modules.recurrence import Steps, recur
 
 
 @Seq2SeqEncoder.register("bilstm")
 class BiLstm(Seq2SeqEncoder):
-    """
-    Equal to AllenNLP's bidirectional "lstm". That one packs its batches, which takes PyTorch off
-    its fast CPU kernel; here each direction runs on a batch whose padding comes last.
-    """
+    """Equal to AllenNLP's bidirectional "lstm", and able to read each distinct word only once."""
 
     def __init__(self, input_size: int, hidden_size: int) -> None:
         super().__init__()
@@ -26,19 +26,35 @@ class BiLstm(Seq2SeqEncoder):
         return True
 
     def forward(self, inputs: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
-        order = mirrored_positions(mask)
-        rightward, _ = self.rightward(inputs)
-        leftward, _ = self.leftward(_reorder(inputs, order))
-        return torch.cat([rightward, _reorder(leftward, order)], dim=2) * mask.unsqueeze(2)
+        ids = torch.arange(mask.numel(), device=mask.device).view(mask.shape)
+        return self.encode_rows(inputs.flatten(0, 1), ids, mask)
 
+    def encode_rows(
+        self, rows: torch.Tensor, ids: torch.Tensor, mask: torch.Tensor
+    ) -> torch.Tensor:
+        """The encoding of `rows[ids]`. shape: (batch, length, size)"""
+        steps = Steps(mask.sum(1).tolist(), mask.size(1))
+        places = torch.from_numpy(steps.places).to(mask.device)
+        directions = torch.arange(2, device=mask.device).unsqueeze(1)
+        input_weight, bias, weight = self.stacked_weights()
+        table = F.linear(rows, input_weight, bias).view(2 * len(rows), -1)
+        gates = F.embedding(2 * ids.flatten()[places] + directions, table)
+        states = recur(gates, weight, steps.running).flatten(0, 1)
+        padded = states.new_zeros(2 * mask.numel(), states.size(1))
+        return padded.index_copy_(0, (2 * places + directions).flatten(), states).view(
+            *mask.shape, -1
+        )
 
-def mirrored_positions(mask: torch.Tensor) -> torch.Tensor:
-    """Positions in the flattened batch that reverse each sentence and leave its padding alone."""
-    batch, length = mask.shape
-    positions = torch.arange(length, device=mask.device)
-    mirrored = torch.where(mask, mask.sum(1, keepdim=True) - 1 - positions, positions)
-    return (mirrored + length * torch.arange(batch, device=mask.device).unsqueeze(1)).flatten()
+    def stacked_weights(self) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+        """Both directions' input weights and bias, for `linear`, and their weights for `recur`."""
+        size = self.rightward.hidden_size
+        doubling = self.rightward.bias_ih_l0.new_tensor([1, 1, 2, 1]).repeat_interleave(size)
 
+        def both(name: str) -> torch.Tensor:
+            return torch.stack([getattr(lstm, name) for lstm in (self.rightward, self.leftward)])
 
-def _reorder(states: torch.Tensor, order: torch.Tensor) -> torch.Tensor:
-    return states.flatten(0, 1).index_select(0, order).view(states.shape)
+        return (
+            both("weight_ih_l0").mul_(doubling.unsqueeze(1)).flatten(0, 1),
+            ((both("bias_ih_l0") + both("bias_hh_l0")) * doubling).flatten(),
+            both("weight_hh_l0").mul_(doubling.unsqueeze(1)).transpose(1, 2),
+        )

@@ -29,12 +29,29 @@ def test_the_character_cnn_is_a_convolution_over_one_hot_vectors():
         torch.testing.assert_close(cnn(characters, characters > 0), expected)
 
 
-def test_the_bilstm_equals_allennlps():
+@pytest.mark.parametrize("lengths", [[2, 5, 1, 2], [1], [4, 4]])
+def test_the_bilstm_and_its_gradients_equal_allennlps(lengths):
     ours, theirs = BiLstm(3, 4), LstmSeq2SeqEncoder(3, 4, bidirectional=True)
     leftward = {f"{name}_reverse": value for name, value in ours.leftward.state_dict().items()}
     theirs._module.load_state_dict({**ours.rightward.state_dict(), **leftward})
-    inputs, mask = torch.randn(3, 5, 3), torch.arange(5) < torch.tensor([[2], [5], [1]])
-    torch.testing.assert_close(ours(inputs, mask), theirs(inputs, mask))
+    mask = torch.arange(5) < torch.tensor(lengths).unsqueeze(1)
+    words, ids = torch.randn(6, 3, requires_grad=True), torch.randint(6, mask.shape)
+    found, expected = ours.encode_rows(words, ids, mask), theirs(words[ids], mask)
+    torch.testing.assert_close(found, expected)
+    torch.testing.assert_close(ours(words[ids], mask), expected)
+    direction = torch.randn_like(found)
+    torch.testing.assert_close(
+        torch.autograd.grad(found, [words, *ours.parameters()], direction),
+        torch.autograd.grad(expected, [words, *theirs.parameters()], direction),
+    )
+
+
+@pytest.mark.parametrize("rate", [0.3, 0.5])
+def test_dropout_zeroes_its_share_and_keeps_the_mean(rate):
+    model, _ = build(config("de", sentences=4))
+    dropped = model._drop(torch.ones(301, 301), rate)
+    assert (dropped == 0).float().mean() == pytest.approx(rate, abs=0.01)
+    assert dropped.mean() == pytest.approx(1, abs=0.02)
 
 
 def test_lazy_adam_equals_pytorchs_sparse_adam_on_word_rows():

@@ -104,7 +104,7 @@ def test_the_fast_path_equals_the_forward_pass(name, request):
     fast = FastPath(model, language, capacity=70)  # small, so that words are evicted
     sentences = sample("conll2002_nl")
     for start in range(0, len(sentences), 5):
-        batch = sorted(sentences[start : start + 5], key=lambda sentence: -len(sentence.tokens))
+        batch = sentences[start : start + 5]
         for ours, theirs in zip(fast.find(batch), model.find(batch, [language] * 5), strict=True):
             assert ours.spans == theirs.spans
             assert ours.confidences == pytest.approx(theirs.confidences, abs=1e-5)

@@ -1,6 +1,7 @@
 """All of a model's embedders, side by side."""
 
 from collections.abc import Mapping, Sequence
+from itertools import compress
 
 import torch
 from allennlp.common import Lazy
@@ -47,22 +48,29 @@ class EmbedderStack(torch.nn.Module):
 
     def forward(
         self, sentences: Sequence[Sentence], languages: Sequence[str], mask: torch.Tensor
-    ) -> torch.Tensor:
-        """shape: (batch, length, size); zeros at padding"""
-        tokens, places = [], []
-        positions = torch.arange(mask.numel(), device=mask.device).view(mask.shape)
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        """
+        Vectors, and each token's row among them, shaped like `mask`. Without a context embedder,
+        a language's equal words share a row.
+        """
+        blocks: list[torch.Tensor] = []
+        ids = torch.zeros_like(mask, dtype=torch.long)
         for language in dict.fromkeys(languages):
-            rows = [row for row, name in enumerate(languages) if name == language]
-            tokens.append(self._embed([sentences[row] for row in rows], language))
-            places.append(positions[rows][mask[rows]])
-        padded = tokens[0].new_zeros(mask.numel(), tokens[0].size(1))
-        return padded.index_copy(0, torch.cat(places), torch.cat(tokens)).view(*mask.shape, -1)
+            own = [name == language for name in languages]
+            vectors, rows = self._embed(list(compress(sentences, own)), language, mask.device)
+            ids[mask & mask.new_tensor(own).unsqueeze(1)] = rows + sum(map(len, blocks))
+            blocks.append(vectors)
+        return (torch.cat(blocks) if len(blocks) > 1 else blocks[0]), ids
 
-    def _embed(self, sentences: Sequence[Sentence], language: str) -> torch.Tensor:
+    def _embed(
+        self, sentences: Sequence[Sentence], language: str, device: torch.device
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        distinct: dict[str, int] = {}
+        numbers = [distinct.setdefault(t, len(distinct)) for s in sentences for t in s.tokens]
+        rows = torch.tensor(numbers, device=device)
+        if self.is_context_free:
+            return self.embed_words(list(distinct), language), rows
         blocks = [part[language](sentences, language) for part in self._of_context]
         if self._of_words:
-            distinct: dict[str, int] = {}
-            ids = [distinct.setdefault(t, len(distinct)) for s in sentences for t in s.tokens]
-            words = self.embed_words(list(distinct), language)
-            blocks.insert(0, words.index_select(0, torch.tensor(ids, device=words.device)))
-        return torch.cat(blocks, dim=1) if len(blocks) > 1 else blocks[0]
+            blocks.insert(0, self.embed_words(list(distinct), language).index_select(0, rows))
+        return torch.cat(blocks, dim=1), torch.arange(len(rows), device=device)
