@@ -84,9 +84,8 @@ class _Recurrence(torch.autograd.Function):
         gates, weight, states, cells, squashed = context.saved_tensors
         running, first = context.running, context.running[0]
         admit, keep, candidate, expose = gates.chunk(4, 2)
-        previous = torch.from_numpy(
-            np.arange(first, sum(running)) - np.repeat(running[:-1], running[1:])
-        ).long()
+        back = np.repeat(np.array(running[:-1], dtype=np.int64), running[1:])
+        previous = torch.from_numpy(np.arange(first, sum(running)) - back).to(gates.device)
 
         # Each gate's slope is found for all steps at once, which leaves the loop two products.
         slopes = torch.addcmul(gates, gates, gates, value=-1)

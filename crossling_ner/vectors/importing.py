@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from importlib.util import find_spec
 from itertools import chain, islice
 from pathlib import Path
 
@@ -37,6 +38,10 @@ def read_vectors(
     """Read the first `limit` entries. Of two entries for one word, the first is kept."""
     if Path(source).is_dir():
         return _read_spacy(Path(source), limit)
+    if str(source).isidentifier() and not Path(source).exists():
+        package = find_spec(str(source))  # as `spacy download` installs a model
+        if package and package.origin:
+            return _read_spacy(Path(package.origin).parent, limit)
     read = _read_binary if content_suffix(source) == ".bin" else _read_text
     words: dict[str, None] = {}
     buffer = bytearray()

@@ -42,7 +42,8 @@ def test_every_config_builds_and_gives_a_loss(name):
 @pytest.mark.parametrize("name", KINDS)
 def test_each_kind_trains_saves_and_reloads_without_its_data(name, tmp_path, monkeypatch):
     settings = config(name, sentences=64, epochs=15 if name in WITHOUT_VECTORS else 3)
-    settings["data_loader"].get("batch_sampler", {}).update(batch_size=8)
+    if "sgd" not in name:
+        settings["data_loader"].get("batch_sampler", {}).update(batch_size=8)
     ((language, test),) = settings["test_data_path"].items()
     sentences = sample(test["path"])
     archive = shutil.move(train(settings, tmp_path / "run"), tmp_path)

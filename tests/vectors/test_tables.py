@@ -31,13 +31,19 @@ def test_import_gives_the_vectors_or_the_line_at_fault(cli, name):
     assert {token: table.find(token) for token in lookups} == lookups
 
 
-def test_a_spacy_model_keeps_words_that_share_a_row(cli, tmp_path):
+@pytest.mark.parametrize("installed", [False, True])
+def test_a_spacy_model_keeps_words_that_share_a_row(cli, tmp_path, monkeypatch, installed):
     nlp = spacy.blank("xx")
     nlp.vocab.set_vector("kite", np.array([1, 2], "f"))
     nlp.vocab.set_vector("sail", np.array([3, 4], "f"))
     nlp.vocab.vectors.add(nlp.vocab.strings.add("kites"), row=0)
-    nlp.to_disk(tmp_path / "model")
-    assert cli("vectors", "import", tmp_path / "model", "--language", "xx").status == 0
+    package = tmp_path / "xx_tiny"
+    package.mkdir()
+    (package / "__init__.py").touch()
+    nlp.to_disk(package / "xx_tiny-1.0")
+    monkeypatch.syspath_prepend(tmp_path)
+    source = package.name if installed else package / "xx_tiny-1.0"
+    assert cli("vectors", "import", source, "--language", "xx").status == 0
     found = open_table("xx.imported").lookup(["sail", "kites", "absent"])
     assert found.tolist() == [[3, 4], [1, 2], [0, 0]]
 
