@@ -1,7 +1,8 @@
 import json
 from pathlib import Path
 
-FIXTURES = Path(__file__).parent.parent / "fixtures"
+ROOT = Path(__file__).parent.parent
+FIXTURES = ROOT / "fixtures"
 INPUTS = FIXTURES / "inputs"
 
 

@@ -48,8 +48,9 @@ def run(arguments: Namespace) -> None:
         keep_models=arguments.keep_models,
     )
     report = Report(suite, out)
-    (out / f"{suite.name}.md").write_text(report.table(), encoding="utf-8")
-    print(report.table(), end="")
+    page = f"## {suite.title}\n\n{report.table()}"
+    (out / f"{suite.name}.md").write_text(page, encoding="utf-8")
+    print(page, end="")
     try:
         report.plot(out / f"{suite.name}.png")
     except UserError as error:

@@ -1,5 +1,6 @@
 """A suite's results as a table and a plot."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import mean, stdev
 from typing import Any
@@ -21,17 +22,19 @@ class Report:
     def scores(self, run: Run, name: str = "test_f1") -> list[float]:
         return [100 * r["scores"][name] for r in self._results[run.name] if name in r["scores"]]
 
-    def table(self) -> str:
+    def table(self, scores: Sequence[str] = tuple(_COLUMNS)) -> str:
         """Markdown. Each score is the mean over seeds ± their standard deviation."""
-        rows = [["run", "published", *_COLUMNS.values(), "seeds", "minutes"]]
-        rows.append(["---"] * len(rows[0]))
+        rows = [["run", "published", *(_COLUMNS[name] for name in scores), "seeds", "minutes"]]
         for run in self._suite.runs:
             results = self._results[run.name]
-            cells = [_summary(self.scores(run, name)) for name in _COLUMNS]
+            cells = [_summary(self.scores(run, name)) for name in scores]
             minutes = f"{mean(r['seconds'] for r in results) / 60:.1f}" if results else ""
             published = "" if run.published is None else f"{run.published:.2f}"
             rows.append([run.name, published, *cells, str(len(results) or "not run"), minutes])
-        return f"## {self._suite.title}\n\n" + "".join(f"| {' | '.join(row)} |\n" for row in rows)
+        if not any(run.published for run in self._suite.runs):
+            rows = [[name, *cells] for name, _, *cells in rows]
+        rows.insert(1, ["---"] * len(rows[0]))
+        return "".join(f"| {' | '.join(row)} |\n" for row in rows)
 
     def plot(self, path: Path) -> None:
         figure_module = import_extra("matplotlib.figure", "experiments")
