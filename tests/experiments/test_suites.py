@@ -79,9 +79,9 @@ def test_stored_results_are_reported_with_their_spread(cli, suite, tmp_path, ver
     for seed, f1 in ((1, 0.8), (2, 0.9)):
         stored["scores"]["test_f1"] = f1
         (tmp_path / f"a.seed{seed}.json").write_text(json.dumps(stored))
-    path = suite("{name: 'a', x: 1, config: tiny(2)}, {name: 'b', x: 2, config: tiny(1)}")
+    path = suite("{name: 'a', config: tiny(2)}, {name: 'b', published: 70, config: tiny(1)}")
     run = cli("reproduce", path, "--out", tmp_path, "--seeds", 2, "--only", "a")
-    assert "| a |  | 85.00 ± 7.07 |" in run.out and "| b |  |  |  |  | not run |" in run.out
+    assert "| a |  | 85.00 ± 7.07 |" in run.out and "| b | 70.00 |  |  |  | not run |" in run.out
     assert "kept, though its config differs in" in run.err
 
 

@@ -35,8 +35,9 @@ class Search(torch.nn.Module):
         self._states_of = {name: [other == name for other in types] for name in types}
         self._method = method
         self._beam_size = beam_size if method == "beam" else None
-        self.register_buffer("allowed", tags.pairs(tags.scheme.allows), persistent=False)
-        continues = tags.pairs(lambda previous, tag: tag.continues(previous))
+        # Floats, because distributed training in torch 1.12 cannot broadcast a boolean buffer.
+        self.register_buffer("allowed", tags.pairs(tags.scheme.allows).float(), persistent=False)
+        continues = tags.pairs(lambda previous, tag: tag.continues(previous)).float()
         self.register_buffer("continues", continues, persistent=False)
 
     def constrain(self, edges: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
@@ -85,7 +86,7 @@ class Search(torch.nn.Module):
         rows = torch.tensor(owners, device=device)
         starts, ends = torch.tensor([span[:2] for span in spans], device=device).T
         of_type = torch.tensor([self._states_of[span.type] for span in spans], device=device)
-        opening = ~self.continues | (starts == 0)[:, None, None]
+        opening = (self.continues == 0) | (starts == 0)[:, None, None]
         # The probability of being inside the span so far, by state. shape: (spans, states)
         inside = (marginals[rows, starts] * opening).sum(1) * of_type
 
