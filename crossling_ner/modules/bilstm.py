@@ -48,7 +48,7 @@ class BiLstm(Seq2SeqEncoder):
     def stacked_weights(self) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
         """Both directions' input weights and bias, for `linear`, and their weights for `recur`."""
         size = self.rightward.hidden_size
-        doubling = self.rightward.bias_ih_l0.new_tensor([1, 1, 2, 1]).repeat_interleave(size)
+        doubling = next(self.parameters()).new_tensor([1, 1, 2, 1]).repeat_interleave(size)
 
         def both(name: str) -> torch.Tensor:
             return torch.stack([getattr(lstm, name) for lstm in (self.rightward, self.leftward)])

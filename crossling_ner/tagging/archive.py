@@ -9,7 +9,7 @@ import tarfile
 import tempfile
 from os import PathLike
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, cast
 
 import torch
 from allennlp.common import Params
@@ -29,6 +29,8 @@ from crossling_ner.modules.decoders.base import Decoder
 from crossling_ner.modules.embedders.base import Embedder
 from crossling_ner.training.archive_parts import ARCHIVE_FORMAT
 
+# isal's stubs declare its error as an instance.
+_DAMAGE = (tarfile.TarError, OSError, EOFError, KeyError, cast(type[Exception], isal_zlib.error))
 _PICKLED_WEIGHTS = "weights.th"
 _FOR_TRAINING_ONLY = ("initializer", "regularizer")
 _FILE_ARGUMENTS = ("table", "tables", "lists")
@@ -65,7 +67,7 @@ def unpack(path: str | PathLike[str], folder: Path) -> Path:
             # gzip checks its checksum only on reaching the end.
             while stream.read(1 << 20):
                 pass
-    except (tarfile.TarError, OSError, EOFError, isal_zlib.error, KeyError) as error:
+    except _DAMAGE as error:
         raise UserError(f"damaged, or not a model ({error}); copy it again", archive) from None
     return archive
 
