@@ -8,6 +8,7 @@ given tokens.
 """
 
 import argparse
+import gc
 import re
 import subprocess
 import sys
@@ -77,6 +78,7 @@ def main() -> None:
     )
     for system in systems.values():
         system(warming, list(map(as_written, warming)))
+    gc.freeze()  # or whichever system sets off a full collection pays for all three
     unseen = dev + test
     totals = dict.fromkeys(systems, 0.0)
     for part in range(ROUNDS):
