@@ -11,7 +11,7 @@ from crossling_ner.experiments.configs import evaluate, with_seed
 from crossling_ner.locations import CONFIGS
 
 RESULT_FORMAT = 1
-SUITES = ("table2", "table3a", "table3b", "figure4", "sgd", "lecture", "vectors")
+SUITES = ("table2", "table3a", "table3b", "figure4", "shortfall", "sgd", "lecture", "vectors")
 
 
 @dataclass(frozen=True)
