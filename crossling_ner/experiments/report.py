@@ -33,8 +33,16 @@ class Report:
             rows.append([run.name, published, *cells, str(len(results) or "not run"), minutes])
         if not any(run.published for run in self._suite.runs):
             rows = [[name, *cells] for name, _, *cells in rows]
-        rows.insert(1, ["---"] * len(rows[0]))
-        return "".join(f"| {' | '.join(row)} |\n" for row in rows)
+        return _markdown(rows)
+
+    def curve_table(self, score: str = "test_f1") -> str:
+        """A row for each curve and a column for each x. An empty cell was not run."""
+        xs = sorted({run.x for run in self._suite.runs if run.x is not None})
+        curves: dict[tuple[str, str], dict[float | None, str]] = {}
+        for run in self._suite.runs:
+            curves.setdefault((run.panel, run.curve), {})[run.x] = _summary(self.scores(run, score))
+        rows = [[curve, *(cells.get(x, "") for x in xs)] for (_, curve), cells in curves.items()]
+        return _markdown([[_COLUMNS[score], *(f"{x:g}" for x in xs)], *rows])
 
     def plot(self, path: Path) -> None:
         figure_module = import_extra("matplotlib.figure", "experiments")
@@ -72,6 +80,11 @@ class Report:
                 xs = [run.x for run in done]
                 axes.errorbar(xs, list(map(mean, scores)), spread, marker="o", label=curve)
         axes.set(xlabel=self._suite.x_label, ylabel="test F1")
+
+
+def _markdown(rows: list[list[str]]) -> str:
+    header, *body = rows
+    return "".join(f"| {' | '.join(row)} |\n" for row in (header, ["---"] * len(header), *body))
 
 
 def _summary(scores: list[float]) -> str:

@@ -9,6 +9,7 @@ import time
 import pytest
 
 from crossling_ner.experiments import runner
+from crossling_ner.experiments.report import Report
 from crossling_ner.experiments.suite import RESULT_FORMAT, Suite
 from tests.paths import FIXTURES
 
@@ -83,6 +84,21 @@ def test_stored_results_are_reported_with_their_spread(cli, suite, tmp_path, ver
     run = cli("reproduce", path, "--out", tmp_path, "--seeds", 2, "--only", "a")
     assert "| a |  | 85.00 ± 7.07 |" in run.out and "| b | 70.00 |  |  |  | not run |" in run.out
     assert "kept, though its config differs in" in run.err
+
+
+def test_curves_are_tabled_by_x(suite, tmp_path):
+    stored = json.loads((FIXTURES / "formats/result-1.json").read_text())
+    for name, f1 in (("a5", 0.5), ("a20", 0.75), ("b20", 0.8)):
+        stored["scores"]["dev_f1"] = f1
+        (tmp_path / f"{name}.seed1.json").write_text(json.dumps(stored))
+    places = [("a", 20), ("a", 5), ("b", 5), ("b", 20)]
+    runs = ", ".join(f"{{name: '{c}{x}', curve: '{c}', x: {x}, config: {{}}}}" for c, x in places)
+    assert Report(Suite(str(suite(runs))), tmp_path).curve_table("dev_f1").splitlines() == [
+        "| dev F1 | 5 | 20 |",
+        "| --- | --- | --- |",
+        "| a | 50.00 | 75.00 |",
+        "| b |  | 80.00 |",
+    ]
 
 
 @pytest.mark.parametrize("place", ["", "x: 10,"])
