@@ -47,7 +47,8 @@ class Report:
     def plot(self, path: Path) -> None:
         figure_module = import_extra("matplotlib.figure", "experiments")
         runs = self._suite.runs
-        panels = list(dict.fromkeys(run.panel for run in runs))
+        started = [run for run in runs if run.published or self.scores(run)]
+        panels = list(dict.fromkeys(run.panel for run in started or runs))
         has_curves = all(run.x is not None for run in runs)
         size = (5.5 * len(panels), 4 if has_curves else 1.6 + 0.3 * len(runs))
         figure = figure_module.Figure(figsize=size, layout="constrained")
