@@ -14,7 +14,7 @@ from crossling_ner.locations import DATA_VARIABLE
 @pytest.fixture
 def mirror(tmp_path, monkeypatch):
     """The address of a local server for the files in `tmp_path`."""
-    monkeypatch.setenv(DATA_VARIABLE, str(tmp_path / "root"))
+    monkeypatch.setenv(DATA_VARIABLE, str(tmp_path / "corpora"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
     with HTTPServer(("127.0.0.1", 0), handler) as server:
@@ -56,10 +56,10 @@ def test_nothing_is_kept_of_a_bad_download(cli, write, mirror, tmp_path, served,
         write("Nairobi B-LOC\n", name)
     run = cli("data", "download", "masakhaner_swa", "--mirror", mirror)
     assert run.status == 1 and fault in run.err
-    assert not [path for path in (tmp_path / "root").rglob("*") if path.is_file()]
+    assert not [path for path in (tmp_path / "corpora").rglob("*") if path.is_file()]
 
 
 def test_english_says_where_to_put_it(cli, mirror, tmp_path):
     run = cli("data", "download", "conll2003_en", "--mirror", mirror)
     assert run.status == 1
-    assert f"eng.train, eng.testa, eng.testb in {tmp_path}/root/conll2003" in run.err
+    assert f"eng.train, eng.testa, eng.testb in {tmp_path}/corpora/conll2003" in run.err
