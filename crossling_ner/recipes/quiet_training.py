@@ -17,6 +17,8 @@ from allennlp.training import GradientDescentTrainer, TrainerCallback
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
+from crossling_ner.training.resuming import keep_whole_checkpoints
+
 _display: ContextVar[Progress] = ContextVar("display")
 
 
@@ -53,7 +55,7 @@ def train_quietly(params: Params, folder: Path, title: str) -> Path:
     import_module_and_submodules("crossling_ner")
     if "callbacks" in params["trainer"]:
         params.params["trainer"]["callbacks"].append({"type": "progress_display"})
-    resume = any(folder.glob("training_state_*.th"))
+    resume = keep_whole_checkpoints(folder)
     console = Console(file=sys.stderr, highlight=False)
     progress = Progress(
         TextColumn("{task.description}", markup=False),

@@ -14,6 +14,7 @@ from safetensors.torch import save_file
 from crossling_ner.corpus import Sentence
 from crossling_ner.locations import MANIFEST, PORTABLE_WEIGHTS
 from crossling_ner.text.rules import SplittingRules, learn_rules
+from crossling_ner.training.resuming import restore_best_weights
 
 ARCHIVE_FORMAT = 1
 
@@ -55,6 +56,7 @@ class ArchiveParts(TrainerCallback):
     def on_start(self, trainer: GradientDescentTrainer, **kwargs: Any) -> None:
         # Every worker's model must study the data, and all of them write the same files.
         begin_archive(trainer.model, trainer.data_loader, Path(self.serialization_dir))
+        restore_best_weights(trainer, Path(self.serialization_dir))
 
     def on_end(
         self, trainer: GradientDescentTrainer, is_primary: bool = True, **kwargs: Any

@@ -1,8 +1,11 @@
 import json
+import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
+import torch
 from allennlp.common import Params
 from allennlp.data import DataLoader, DatasetReader
 from allennlp.models import load_archive
@@ -12,6 +15,7 @@ from seqeval.metrics import classification_report
 
 import crossling_ner
 from crossling_ner.corpus.schemes import SCHEMES
+from crossling_ner.training.archive_parts import ArchiveParts
 from tests.training_tools import config, sample, train
 
 
@@ -54,6 +58,37 @@ def test_recover_finishes_an_interrupted_run(tmp_path, vectors_root):
     assert (tmp_path / "run/metrics_epoch_0.json").read_text() == first_epoch
     assert metrics["epoch"] == 4 and metrics["best_epoch"] >= 2
     assert crossling_ner.load(archive).tag("Ute Falkner kam in Bremen an.").entities
+
+
+@pytest.mark.parametrize(
+    ("name", "kept"),
+    [("model_state_e2_b0.th", 0.5), ("training_state_e2_b0.th", 0), ("best.th", 0.5)],
+)
+def test_a_run_killed_while_saving_any_file_ends_with_its_best_weights(
+    name, kept, tmp_path, monkeypatch
+):
+    def save_part(content, path):
+        save(content, path)
+        if Path(path).name == name:
+            os.truncate(path, int(kept * Path(path).stat().st_size))
+            raise SystemExit
+
+    settings, save = config("de", sentences=8, epochs=2), torch.save
+    settings["trainer"]["validation_metric"] = "+loss"  # so the first epoch stays the best
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(torch, "save", save_part)
+        patch.setattr(ArchiveParts, "on_end", lambda *arguments, **options: None)
+        train(settings, tmp_path)
+
+    archive, metrics = train(settings, tmp_path), metrics_in(tmp_path)
+    assert (metrics["epoch"], metrics["best_epoch"]) == (1, 0)
+    loaded = load_archive(archive)
+    reader = DatasetReader.from_params(loaded.config["dataset_reader"])
+    loader = DataLoader.from_params(
+        loaded.config["validation_data_loader"], reader=reader, data_path="europarl_de:dev"
+    )
+    loader.index_with(loaded.model.vocab)
+    assert evaluate(loaded.model, loader)["loss"] == pytest.approx(metrics["best_validation_loss"])
 
 
 def test_the_authors_schedule_slows_down_whenever_dev_loss_fails_to_fall(tmp_path):
