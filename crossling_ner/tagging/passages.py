@@ -7,7 +7,7 @@ from typing import Any
 
 from crossling_ner.corpus import Sentence, Span
 from crossling_ner.modules.decoders.search import Found
-from crossling_ner.text.splitter import TextSentence
+from crossling_ner.text.splitter import TextSentence, locate_tokens
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +45,7 @@ class Passage:
     @classmethod
     def of_tokens(cls, sentence: Sentence, language: str, text: str | None = None) -> "Passage":
         """Offsets are into `text` if it holds the tokens, else into the tokens joined by spaces."""
-        starts = None if text is None else _locate(sentence.tokens, text)
+        starts = None if text is None else locate_tokens(sentence.tokens, text)
         if text is None or starts is None:
             text = " ".join(sentence.tokens)
             starts = list(accumulate((len(token) + 1 for token in sentence.tokens), initial=0))[:-1]
@@ -95,14 +95,3 @@ def _join(sentences: Sequence[Sentence]) -> Sentence:
         ]
         tokens += sentence.tokens
     return Sentence(tuple(tokens), tuple(spans))
-
-
-def _locate(tokens: Sequence[str], text: str) -> list[int] | None:
-    starts, position = [], 0
-    for token in tokens:
-        start = text.find(token, position)
-        if start < 0:
-            return None
-        starts.append(start)
-        position = start + len(token)
-    return starts

@@ -1,7 +1,7 @@
 """Splitting raw text into sentences and tokens that remember where they were."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -147,6 +147,18 @@ class Splitter:
             known = next((e for e in ends if chunk[start:e] in self._unspaced_words), None)
             start = known or _GRAPHEME.match(chunk, start, end).end()
         yield end
+
+
+def locate_tokens(tokens: Sequence[str], text: str) -> list[int] | None:
+    """Where each token starts, if the text holds them all in order."""
+    starts, position = [], 0
+    for token in tokens:
+        start = text.find(token, position)
+        if start < 0:
+            return None
+        starts.append(start)
+        position = start + len(token)
+    return starts
 
 
 @lru_cache(maxsize=4096)

@@ -30,12 +30,12 @@ def parse_object(text: str) -> dict[str, Any]:
 
 def parse_record(row: dict[str, Any], line: int, *, tagged: bool) -> Record:
     row = {key.lower(): value for key, value in row.items()}
-    tokens = _strings(_first_of(row, _TOKEN_KEYS), "tokens")
+    tokens = strings(_first_of(row, _TOKEN_KEYS), "tokens")
     record = Record(tokens, [line] * len(tokens), document=row.get("document"))
     if not isinstance(record.document, int | str | None):
         raise UserError("expected a number or a name for `document`")
     if row.get("pos") is not None:
-        record.pos = _strings(row["pos"], "pos", len(tokens))
+        record.pos = strings(row["pos"], "pos", len(tokens))
     if not tagged:
         return record
     labels = _first_of(row, _LABEL_KEYS)
@@ -44,10 +44,17 @@ def parse_record(row: dict[str, Any], line: int, *, tagged: bool) -> Record:
     elif isinstance(labels, list):
         # Class numbers go on as text, so that `type_map` can name them.
         labels = [str(label) if isinstance(label, int) else label for label in labels]
-        record.labels = [label.strip() for label in _strings(labels, "tags", len(tokens))]
+        record.labels = [label.strip() for label in strings(labels, "tags", len(tokens))]
     else:
         raise UserError('no `spans` and no list of `tags`; write "spans": [] for no entities')
     return record
+
+
+def has_token_tags(row: dict[str, Any]) -> bool:
+    row = {key.lower(): value for key, value in row.items()}
+    labels = _first_of(row, _LABEL_KEYS)
+    listed = isinstance(labels, list) and any(isinstance(label, str | int) for label in labels)
+    return listed or row.get("spans") is not None
 
 
 class JsonLinesLayout:
@@ -78,7 +85,7 @@ def _first_of(row: dict[str, Any], keys: Sequence[str]) -> Any:
     return next((row[key] for key in keys if row.get(key) is not None), None)
 
 
-def _strings(values: Any, name: str, length: int | None = None) -> list[str]:
+def strings(values: Any, name: str, length: int | None = None) -> list[str]:
     if not isinstance(values, list) or not all(isinstance(value, str) for value in values):
         raise UserError(
             f"expected a list of strings for `{name}`, got {shorten(json.dumps(values))}"
