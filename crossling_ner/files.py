@@ -75,6 +75,15 @@ def open_bytes(path: str | Path) -> Iterator[IO[bytes]]:
         raise UserError(f"cannot be read: {reason}", path) from None
 
 
+@contextmanager
+def written_whole(path: Path) -> Iterator[IO[str]]:
+    """A text file that appears only once it is complete."""
+    partial = path.with_suffix(".partial")
+    with partial.open("w", encoding="utf-8") as file:
+        yield file
+    partial.replace(path)
+
+
 def read_pieces(path: str | Path, encoding: str | None, size: int) -> Iterator[Line]:
     """Yield a file's text unchanged, a line at a time, or `size` characters of a longer line."""
     with open_bytes(path) as stream:

@@ -1,18 +1,12 @@
 import sys
 from argparse import ArgumentParser, Namespace
-from itertools import chain, islice
-from pathlib import Path
+from itertools import chain
 
 import crossling_ner
-from crossling_ner.commands.arguments import add_reader_options, source_of, wants_colour
-from crossling_ner.corpus.labels import is_plain_tag
+from crossling_ner.commands.arguments import add_reader_options, wants_colour
+from crossling_ner.commands.text_files import add_text_kind, text_files
 from crossling_ner.corpus.writing import FORMATS, json_line, write_corpus
-from crossling_ner.files import STANDARD_INPUT, content_suffix, open_bytes, read_pieces
-
-_KIND_BY_SUFFIX = {
-    ".jsonl": "jsonl",
-    **dict.fromkeys((".conll", ".conllu", ".iob", ".iob2", ".bio", ".tsv"), "conll"),
-}
+from crossling_ner.files import STANDARD_INPUT
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -21,13 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("files", nargs="*", metavar="FILE", help="default: standard input")
     parser.add_argument("--language", metavar="LANG", help="default: the model's target language")
-    parser.add_argument(
-        "--from",
-        dest="kind",
-        choices=("text", "lines", "conll", "jsonl"),
-        help="raw text, a sentence a line, your own tokens in any layout that `convert` reads, or "
-        "JSON objects; default: by the file's suffix or tags, else text",
-    )
+    add_text_kind(parser)
     parser.add_argument(
         "--to", choices=(*FORMATS, "html", "terminal"), help="default: terminal in one, else jsonl"
     )
@@ -36,18 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    inputs = []
-    for spec in arguments.files or [STANDARD_INPUT]:
-        source = source_of(spec, arguments)
-        path, options = source.resolve()
-        if not path.exists():
-            with open_bytes(path):  # says what is wrong before the slow start, not after it
-                pass
-        named = "conll" if source.is_known else _KIND_BY_SUFFIX.get(content_suffix(path))
-        kind = arguments.kind or named
-        kind = kind or ("conll" if _has_tag_column(path, options.encoding) else "text")
-        inputs.append((str(path), kind, options))
-
+    inputs = text_files(arguments.files or [STANDARD_INPUT], arguments)
     tagger = crossling_ner.load(arguments.model, device=arguments.device)
     language = tagger.choose_language(arguments.language)
     from crossling_ner.tagging.display import as_html, as_terminal_text
@@ -57,7 +34,7 @@ def run(arguments: Namespace) -> None:
     typing = not arguments.files and sys.stdin.isatty()
     if typing and not arguments.kind:
         print("Type a sentence and press Enter; Ctrl-D ends.", file=sys.stderr)
-        inputs = [(path, "lines", options) for path, _, options in inputs]
+        inputs = [file._replace(kind="lines") for file in inputs]
     passages = chain.from_iterable(
         read_passages(tagger, path, kind, language, options) for path, kind, options in inputs
     )
@@ -74,12 +51,3 @@ def run(arguments: Namespace) -> None:
     else:
         sentences = (s for result in results for s in result.sentences if s.tokens)
         sys.stdout.writelines(write_corpus(sentences, to))
-
-
-def _has_tag_column(path: Path, encoding: str | None) -> bool:
-    """Tagged files are often called .txt, and their tags must not be taken for words."""
-    if not path.is_file():
-        return False  # a pipe can be read only once
-    rows = [text.split() for _, text in islice(read_pieces(path, encoding, 1000), 100)]
-    tagged = [row for row in rows if 1 < len(row) < 12 and any(map(is_plain_tag, row[1:]))]
-    return len(tagged) > 0.7 * sum(map(bool, rows)) and any("O" in row for row in tagged)

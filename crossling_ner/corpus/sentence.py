@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+ANY_LANGUAGE = "und"
+"""ISO 639's "undetermined". A model with this target tags languages that it has not seen."""
+
 
 class Span(NamedTuple):
     """An entity over `tokens[start:end]`."""

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from crossling_ner.errors import UserError
 from crossling_ner.experiments.configs import evaluate, with_seed
+from crossling_ner.files import written_whole
 from crossling_ner.locations import CONFIGS
 
 RESULT_FORMAT = 1
@@ -82,6 +83,5 @@ def write_result(path: Path, result: dict[str, Any]) -> None:
     fields = ",\n".join(
         f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in result.items()
     )
-    partial = path.with_suffix(".partial")
-    partial.write_text(f"{{\n{fields}\n}}\n")
-    partial.replace(path)
+    with written_whole(path) as file:
+        file.write(f"{{\n{fields}\n}}\n")

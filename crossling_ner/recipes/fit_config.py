@@ -10,21 +10,39 @@ _MAX_REPEATS = 20
 _MAX_SOURCE_TOKENS = 30_000
 _TOKENS_TO_TRAIN_ON = 2_000_000
 _FEWEST_EPOCHS, _MOST_EPOCHS = 8, 20
+# A transformer is slow and learns in few steps, so its epochs are smaller and fewer.
+_ENCODER_EPOCH_TOKENS = 10_000
+_ENCODER_EPOCHS = 6
+_GOLD_SHARE = 0.25  # of a student's target tokens
 
 
-def schedule(tokens: Mapping[str, int]) -> dict[str, Any]:
-    """`repeats` and `epochs` for these languages' sizes, so that no source drowns the first."""
-    target, *sources = tokens
-    repeats: dict[str, float] = {
-        target: min(_MAX_REPEATS, max(1, round(_EPOCH_TOKENS / tokens[target])))
-    }
-    source_tokens = min(repeats[target] * tokens[target], _MAX_SOURCE_TOKENS)
+def schedule(
+    tokens: Mapping[str, int], target: str | None = None, *, with_encoder: bool = False
+) -> dict[str, Any]:
+    """
+    `repeats` and `epochs` for these languages' sizes, so that no source drowns the target, which
+    is by default the first. If it has no tokens, the sources fill the whole epoch.
+    """
+    target = target or next(iter(tokens))
+    sources = [language for language in tokens if language != target]
+    wanted = _ENCODER_EPOCH_TOKENS if with_encoder else _EPOCH_TOKENS
+    repeats: dict[str, float] = {}
+    source_tokens, most = 2.0 * wanted, float(_MAX_REPEATS)
+    if target in tokens:
+        most = repeats[target] = min(_MAX_REPEATS, max(1, round(wanted / tokens[target])))
+        source_tokens = min(max(wanted, most * tokens[target]), _MAX_SOURCE_TOKENS)
     for source in sources:
         share = source_tokens / len(sources) / tokens[source]
-        repeats[source] = float(f"{min(share, repeats[target]):.2g}")
+        repeats[source] = float(f"{min(share, most):.2g}")
     epoch = sum(repeats[language] * count for language, count in tokens.items())
     epochs = min(_MOST_EPOCHS, max(_FEWEST_EPOCHS, round(_TOKENS_TO_TRAIN_ON / epoch)))
-    return {"repeats": repeats, "epochs": epochs}
+    return {"repeats": repeats, "epochs": _ENCODER_EPOCHS if with_encoder else epochs}
+
+
+def gold_copies(gold_tokens: int, model_labelled_tokens: int) -> int:
+    """How often a student's epoch holds the tagged sentences, so that they still count."""
+    wanted = model_labelled_tokens * _GOLD_SHARE / (1 - _GOLD_SHARE)
+    return min(_MAX_REPEATS, max(1, round(wanted / gold_tokens)))
 
 
 def as_jsonnet(arguments: Mapping[str, Any]) -> str:

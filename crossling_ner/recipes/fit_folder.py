@@ -10,6 +10,7 @@ from typing import Any
 from crossling_ner.corpus import Sentence
 from crossling_ner.corpus.writing import write_corpus
 from crossling_ner.errors import UserError
+from crossling_ner.files import written_whole
 from crossling_ner.locations import CONFIGS
 
 _OWN_ENTRIES = ("model.tar.gz", "fit.jsonnet", "scores.json", "lib", "inputs", "runs")
@@ -42,7 +43,8 @@ class FitFolder:
         if self._fingerprint.exists() and self.runs.exists():
             if self._fingerprint.read_text() == fingerprint:
                 return True
-            if not force:
+            has_progress = any(self.runs.glob("*/*.th")) or any(self.runs.glob("*.json"))
+            if has_progress and not force:
                 raise UserError(
                     "holds an unfinished run with other data or settings; repeat that command "
                     "to resume it, or add --force to start again",
@@ -59,7 +61,7 @@ class FitFolder:
     def keep(self, name: str, sentences: Iterable[Sentence]) -> str:
         """Write sentences as training will read them, and return the file's path."""
         path = self.inputs / f"{name}.jsonl"
-        with path.open("w", encoding="utf-8") as file:
+        with written_whole(path) as file:
             file.writelines(write_corpus(sentences, "jsonl"))
         return str(path)
 

@@ -5,22 +5,37 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from crossling_ner.corpus.source import Source
+from crossling_ner.corpus.source import Source, TextFile
 from crossling_ner.scoring.spans import SpanScores
+from crossling_ner.vectors.subwords import DEFAULT_MODEL
 
 SCORES_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Teacher:
+    """A model that labels up to `sentences` of the `texts`, to be trained on with the target."""
+
+    model: Path
+    texts: Sequence[TextFile]
+    sentences: int = 10_000
 
 
 @dataclass(frozen=True, kw_only=True)
 class FitJob:
     language: str
     target: Sequence[Source]
+    """Empty, with `ANY_LANGUAGE`, for a model of the sources alone that tags new languages."""
     dev: Source | None = None
     sources: Sequence[tuple[str, Source]] = ()
     vectors: Mapping[str, str] = field(default_factory=dict)
     """By language: a table's name or folder, or anything that `vectors import` reads."""
-    subwords: str | None = None
+    subwords: str | None = DEFAULT_MODEL
     """A transformer's hub name or folder."""
+    encoder: str | None = None
+    """A transformer to fine-tune, which takes the place of `subwords`."""
+    offline: bool = False
+    teacher: Teacher | None = None
     gazetteers: Sequence[tuple[str, str]] = ()
     """Each a type and a file of its names."""
     start_from: Path | None = None

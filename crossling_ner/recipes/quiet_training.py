@@ -42,7 +42,9 @@ class ProgressDisplay(TrainerCallback):
             return
         status = f"epoch {epoch + 1}/{trainer._num_epochs}"
         if "validation_f1" in metrics:
-            status += f", dev F1 {100 * metrics['validation_f1']:.1f}"
+            # A model for new languages has no dev sentences of its target.
+            f1 = metrics["validation_f1"] or metrics.get("validation_pooled_f1", 0)
+            status += f", dev F1 {100 * f1:.1f}"
         self._progress.update(self._progress.task_ids[0], status=status)
         if not self._progress.console.is_terminal:
             self._progress.console.print(

@@ -33,7 +33,7 @@ from crossling_ner.training.archive_parts import ARCHIVE_FORMAT
 _DAMAGE = (tarfile.TarError, OSError, EOFError, KeyError, cast(type[Exception], isal_zlib.error))
 _PICKLED_WEIGHTS = "weights.th"
 _FOR_TRAINING_ONLY = ("initializer", "regularizer")
-_FILE_ARGUMENTS = ("table", "tables", "lists")
+_FILE_ARGUMENTS = ("table", "tables", "lists", "pretrained")
 _CHARACTER_ENCODERS = {"cnn", "gru", "lstm"}  # some others of AllenNLP's download and unpickle
 # These would open another archive, or stand in for what the loader itself supplies.
 _NEVER_IN_A_CONFIG = {"_pretrained", "ddp_accelerator", "serialization_dir", "vocab"}

@@ -6,6 +6,7 @@ from typing import Any, overload
 
 from crossling_ner.corpus import Sentence
 from crossling_ner.corpus.layouts.json_lines import parse_record
+from crossling_ner.corpus.sentence import ANY_LANGUAGE
 from crossling_ner.errors import UserError
 from crossling_ner.models.base import SpanTagger
 from crossling_ner.modules.maxent.lexicon import Memory
@@ -85,7 +86,9 @@ class Tagger:
         yield from self._tag_block(block, memory)
 
     def choose_language(self, language: str | None) -> str:
-        language = self.model.languages[0] if language is None else language
+        languages = self.model.languages
+        if language is None or (languages[0] == ANY_LANGUAGE and language not in languages):
+            return languages[0]
         self.model.check_language(language)
         return language
 

@@ -1,34 +1,18 @@
 import json
+import re
 import shutil
 
 import pytest
 import torch
 from allennlp.common import Params
+from transformers import AutoModel
 
 import crossling_ner
-from crossling_ner.corpus.writing import write_corpus
 from crossling_ner.recipes import fit_config
 from crossling_ner.recipes.quiet_training import ProgressDisplay, train_quietly
+from crossling_ner.vectors import subwords
+from crossling_ner.vectors.pretrained import CannotLoad
 from tests.training_tools import sample
-
-
-@pytest.fixture(autouse=True)
-def short_epochs(monkeypatch):
-    monkeypatch.setattr(fit_config, "_EPOCH_TOKENS", 2500)
-
-
-@pytest.fixture
-def german(write):
-    return write("".join(write_corpus(sample("europarl_de", "train")[:60], "csv")), "de.csv")
-
-
-@pytest.fixture
-def fit(cli, german, tmp_path):
-    def fit(*arguments, out="out", target=None):
-        target = target or f"de={german}"
-        return cli("fit", "--target", target, "--out", tmp_path / out, "--epochs", 2, *arguments)
-
-    return fit
 
 
 def test_fit_holds_data_out_reports_and_leaves_a_config_that_trains(fit, tmp_path):
@@ -144,3 +128,45 @@ def test_no_source_drowns_a_small_target(monkeypatch):
     monkeypatch.undo()
     repeats = fit_config.schedule({"swa": 5000, "en": 200_000, "yor": 50_000})["repeats"]
     assert repeats == {"swa": 4, "en": 0.05, "yor": 0.2}
+
+
+def test_without_the_subword_table_fit_names_the_offline_switch(cli, german, tmp_path, monkeypatch):
+    def load(model, offline):
+        attempts.append(offline)
+        raise CannotLoad("no connection")
+
+    attempts = []
+    monkeypatch.setattr(subwords, "load_pretrained", load)
+    arguments = ("fit", "--target", f"de={german}", "--out", tmp_path, "--epochs", 1)
+    assert "add --offline" in cli(*arguments).err
+    run = cli(*arguments, "--offline")
+    assert run.status == 0 and "goes on without it" in run.err
+    assert attempts == [False, True]
+
+
+def test_sources_alone_tag_a_language_that_they_lack(cli, tmp_path, transformer, vectors_root):
+    sources = ("--source", "conll2002_nl:count=90", "--source", "conll2003_en:count=90")
+    run = cli("fit", *sources, "--subwords", transformer, "--epochs", 3, "--out", tmp_path)
+    assert "They are of nl; a new language will score far lower" in run.out, run.err
+    tagged = cli("tag", tmp_path, "europarl_de:test", "--language", "de").out
+    (tmp_path / "tagged.jsonl").write_text(tagged, encoding="utf-8")
+    scores = cli("score", "europarl_de:test", tmp_path / "tagged.jsonl", "--json").out
+    assert json.loads(scores)["f1"] > 0.1
+
+
+def test_an_encoder_is_fine_tuned_and_archived_whole(fit, tmp_path, transformer):
+    own = shutil.copytree(transformer, tmp_path / "my.encoder")
+    assert "cannot load the transformer" in fit("--encoder", tmp_path / "absent").err
+    run = fit("--encoder", own, "--epochs", 4)
+    assert run.status == 0, run.err
+    shutil.rmtree(own)
+    tagger = crossling_ner.load(tmp_path / "out")
+    tuned = tagger.model.embedders.parts["transformer"]["de"].network
+    weights = [
+        network.encoder.layer[0].output.dense.weight
+        for network in (tuned, AutoModel.from_pretrained(transformer))
+    ]
+    assert 0 < (weights[0] - weights[1]).abs().max() < 0.005
+    log = (tmp_path / "out/training.log").read_text()
+    scored = float(re.findall(r'"best_validation_f1": ([\d.]+)', log)[-1])
+    assert scored == json.loads((tmp_path / "out/scores.json").read_text())["f1"] > 0

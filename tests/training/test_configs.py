@@ -34,8 +34,10 @@ KINDS = [
 
 
 @pytest.mark.parametrize("name", [name for name in OURS if "maxent" not in name])
-def test_every_config_builds_and_gives_a_loss(name):
-    model, instances = build(config(name, sentences=4))
+def test_every_config_builds_and_gives_a_loss(name, transformer):
+    settings = config(name, sentences=4)
+    settings["model"]["embedders"].get("transformer", {})["pretrained"] = str(transformer)
+    model, instances = build(settings)
     assert 0 < model(**tensors(instances, model))["loss"] < float("inf")
 
 

@@ -1,4 +1,5 @@
 // What `crossling-ner fit` trains: every part shared but the projector, and a CRF on top.
+// `encoder` names a transformer to fine-tune beside the other embedders.
 local parts = import 'parts.libsonnet';
 
 {
@@ -15,22 +16,31 @@ local parts = import 'parts.libsonnet';
     start=null,
     seed=1,
     cuda_device=-1,
+    encoder=null,
+    offline=false,
   )::
+    local old = if start == null then {} else start.model.embedders;
+    local has_target = !std.isObject(train) || languages[0] in train;
+    local has_vectors = tables != {} || subwords != null || encoder != null || start != null;
+    local fine_tunes = encoder != null || 'transformer' in old;
+
     parts.tagger(languages, if start == null then tag_scheme else start.model.tag_scheme, seed)
-    + parts.minibatch(epochs, repeats=repeats, word_lr=if tables == {} && subwords == null && start == null then 0.003 else 0.0005)
+    + parts.minibatch(epochs, repeats=repeats, batch_size=if fine_tunes then 16 else 32, word_lr=if has_vectors then 0.0005 else 0.003)
     + {
       train_data_path: train,
       [if dev != null then 'validation_data_path']: dev,
       model+: {
         embedders: {
           filters: { type: 'character_cnn', max_width: 5, filters: 30 },
-          words: {
+          // A new language could learn no words of its own.
+          [if has_target then 'words']: {
             type: 'word_vectors',
             tables: parts.byLanguage(languages, function(language) if language in tables then tables[language]),
             projector_size: if tables != {} then 150,
             word_dropout: 0.5,
           },
           [if subwords != null then 'subwords']: { type: 'subwords', table: subwords },
+          [if encoder != null then 'transformer']: { type: 'transformer', pretrained: encoder, offline: offline },
           [if lists != {} then 'gazetteer']: { type: 'gazetteer', lists: lists },
         },
         encoder: { type: 'bilstm', hidden_size: 150 },
@@ -39,8 +49,16 @@ local parts = import 'parts.libsonnet';
         dropout: 0.5,
         output_dropout: 0.3,
       },
-      trainer+: { cuda_device: cuda_device },
+      trainer+: { cuda_device: cuda_device, validation_metric: if has_target then '+f1' else '+pooled_f1' },
     }
+    // A transformer learns slowly, at a rate that falls to nothing in place of the average.
+    + (if !fine_tunes then {} else {
+         trainer+: {
+           optimizer+: { parameter_groups: [[['transformer'], { lr: 5e-5 }]] },
+           learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 10 },
+           moving_average:: null,
+         },
+       })
     // Going on from a trained model, whose own settings then replace those above.
     + if start == null then {} else {
       model: start.model,

@@ -67,7 +67,7 @@ class MarkReader:
     def _split(self, marked: MarkedText) -> list[TextSentence]:
         tokens = list(marked.tokens or ())
         # Tokens that no longer spell the text belong to a version from before it was edited.
-        spelled = "".join("".join(tokens).split()) == "".join(marked.text.split())
+        spelled = _visible("".join(tokens)) == _visible(marked.text)
         if tokens and spelled and (starts := locate_tokens(tokens, marked.text)):
             return [TextSentence(tokens, starts)]
         return list(self._splitter.sentences([marked.text]))
@@ -103,12 +103,13 @@ def _placed(marked: MarkedText, positions: dict[int, int]) -> list[Mark] | None:
         if mark.start not in positions or mark.end not in positions or mark.start >= mark.end:
             return None
         name = marked.text[positions[mark.start] : positions[mark.end]]
-        if mark.quote is not None and _unspaced(mark.quote) != _unspaced(name):
+        if mark.quote is not None and _visible(mark.quote) != _visible(name):
             return None
         start = positions[mark.start] + len(name) - len(name.lstrip())
         marks.add(Mark(start, start + len(name.strip()), mark.type))
     return sorted(marks)
 
 
-def _unspaced(name: str) -> str:
-    return "".join(name.replace("\\n", "").split())  # Label Studio spells a line end out
+def _visible(text: str) -> str:
+    text = text.replace("\\n", "")  # Label Studio spells out a line end in a quote
+    return "".join(filter(str.isprintable, text)).replace(" ", "")

@@ -10,8 +10,8 @@ from tokenizers import Tokenizer
 
 from crossling_ner.errors import UserError
 from crossling_ner.modules.embedders.base import Embedder, WordEmbedder
+from crossling_ner.vectors.pretrained import TOKENIZER_FILE
 from crossling_ner.vectors.store import attach_table
-from crossling_ner.vectors.subwords import TOKENIZER_FILE
 
 _CACHED_WORDS = 100_000
 _MAX_CHARACTERS = 100
