@@ -32,7 +32,7 @@ def test_each_committed_result_is_of_its_runs_current_config():
     configs = {
         (job.name, job.seed): job.config
         for suite in map(Suite, SUITES)
-        for seed in {result["seed"] for result in results}
+        for seed in {r["seed"] for r in results if any(r["name"] == run.name for run in suite.runs)}
         for job in suite.jobs(seed)
     }
     assert results

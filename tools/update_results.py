@@ -7,6 +7,7 @@ A plot is `docs/images/SUITE.png`.
 """
 
 import re
+from functools import cache
 from pathlib import Path
 
 from crossling_ner.experiments.report import Report
@@ -19,6 +20,7 @@ _TABLE = re.compile(r"^(<!-- results: (\w+) ([\w ]+) -->\n)(?:\|.*\n)*", re.MULT
 _CURVES = re.compile(r"^(<!-- curves: (\w+) (\w+) -->\n)(?:\|.*\n)*", re.MULTILINE)
 
 
+@cache
 def report(suite: str) -> Report:
     return Report(Suite(suite), ROOT / "results")
 

@@ -51,7 +51,8 @@ class Suite:
         self.x_label: str = facts.get("x_label", "")
 
     def jobs(self, seed: int) -> list[Job]:
-        return [Job(run.name, seed, with_seed(run.config, seed)) for run in self._read(seed)[1]]
+        runs = self.runs if seed == 1 else self._read(seed)[1]
+        return [Job(run.name, seed, with_seed(run.config, seed)) for run in runs]
 
     def _read(self, seed: int) -> tuple[dict[str, Any], list[Run]]:
         facts = evaluate(self.path, seed=str(seed))

@@ -1,4 +1,4 @@
-// One change at a time, for the languages of Table 2 that fall short of the paper.
+// One or two changes at a time, for the languages of Table 2 that fall short of the paper.
 local paper = import '../lib/paper.libsonnet';
 
 {
@@ -7,6 +7,7 @@ local paper = import '../lib/paper.libsonnet';
     { name: 'en', published: 90.94, config: import '../en.jsonnet' },
     { name: 'en_crf', config: paper.experiment('en', decoder={ type: 'crf' }) },
     { name: 'en_no_projector', config: paper.experiment('en', common_space=true) },
+    { name: 'en_crf_no_projector', config: paper.experiment('en', common_space=true, decoder={ type: 'crf' }) },
     { name: 'nl', published: 85.20, config: import '../nl.jsonnet' },
     { name: 'nl_crf', config: paper.experiment('nl', decoder={ type: 'crf' }) },
     { name: 'nl_subwords', config: paper.experiment('nl', subwords='multi.subwords') },
