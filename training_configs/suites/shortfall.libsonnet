@@ -8,6 +8,8 @@ local paper = import '../lib/paper.libsonnet';
     { name: 'en_crf', config: paper.experiment('en', decoder={ type: 'crf' }) },
     { name: 'en_no_projector', config: paper.experiment('en', common_space=true) },
     { name: 'en_crf_no_projector', config: paper.experiment('en', common_space=true, decoder={ type: 'crf' }) },
+    // Vectors as coarse as the Dutch: `vectors import en_core_web_md --language en --kind md`.
+    { name: 'en_md_vectors', config: paper.experiment('en', vectors='md') },
     { name: 'nl', published: 85.20, config: import '../nl.jsonnet' },
     { name: 'nl_crf', config: paper.experiment('nl', decoder={ type: 'crf' }) },
     { name: 'nl_subwords', config: paper.experiment('nl', subwords='multi.subwords') },
