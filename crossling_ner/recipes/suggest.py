@@ -1,6 +1,7 @@
 """Choosing the sentences that are most worth tagging next."""
 
 import heapq
+import logging
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -12,6 +13,9 @@ from crossling_ner.errors import UserError
 from crossling_ner.models.base import SpanTagger
 from crossling_ner.models.crossling_tagger import CrosslingTagger
 from crossling_ner.modules.decoders import lattice
+from crossling_ner.text.splitter import LONGEST_SENTENCE
+
+logger = logging.getLogger(__name__)
 
 _BATCH_EDGES = 1_000_000
 _LEFT_AFTER_A_CHOICE = 0.3  # of a word's worth, once a chosen sentence has it
@@ -24,7 +28,11 @@ def suggest(
     """Positions in `sentences`, the most useful first."""
     if not isinstance(model, CrosslingTagger):
         raise UserError("`suggest` needs a neural model, such as `fit` makes")
-    return choose(sentences, token_doubts(model, sentences, language), count)
+    positions = [n for n, s in enumerate(sentences) if len(s.tokens) <= LONGEST_SENTENCE]
+    if passed := len(sentences) - len(positions):
+        logger.warning("Passed over %d sentences of over %d tokens", passed, LONGEST_SENTENCE)
+    short = [sentences[n] for n in positions]
+    return [positions[n] for n in choose(short, token_doubts(model, short, language), count)]
 
 
 @torch.inference_mode()

@@ -11,7 +11,7 @@ from crossling_ner.corpus import Sentence
 from crossling_ner.corpus.reading import read_corpus
 from crossling_ner.recipes import plain_sentences
 from crossling_ner.recipes.source_trials import Trial, report
-from crossling_ner.recipes.suggest import choose, token_doubts
+from crossling_ner.recipes.suggest import choose, suggest, token_doubts
 from tests.training_tools import sample
 
 
@@ -64,6 +64,12 @@ def test_the_choice_is_uncertain_and_varied():
     pool = [Sentence(tuple(s.split())) for s in ("it rains", "in Kano", "to Kano", "at Zaria")]
     doubts = [[0, 0.01], [0, 0.5], [0, 0.45], [0, 0.3]]
     assert choose(pool, doubts, 9) == [1, 3, 2, 0]
+
+
+def test_a_block_with_no_sentence_ends_is_passed_over(tagger, caplog):
+    pool = [Sentence(("Zett",) * 1001), Sentence(("in", "Zett"))]
+    assert suggest(tagger.model, pool, "de", 2) == [1]
+    assert "Passed over 1 sentences" in caplog.text
 
 
 @pytest.mark.parametrize("tool", ["label-studio", "doccano"])
