@@ -13,6 +13,7 @@ from crossling_ner.errors import UserError
 from crossling_ner.models.base import SpanTagger
 from crossling_ner.models.crossling_tagger import CrosslingTagger
 from crossling_ner.modules.decoders import lattice
+from crossling_ner.tagging.batching import batches_by_length
 from crossling_ner.text.splitter import LONGEST_SENTENCE
 
 logger = logging.getLogger(__name__)
@@ -43,12 +44,8 @@ def token_doubts(
     tags, own = model.tags.tags, model.tags.types[language]
     # Another language's type is shown to the user as O, so doubt between the two is no doubt.
     shown = [n if tag.type in own else model.tags.outside for n, tag in enumerate(tags)]
-    order = sorted(range(len(sentences)), key=lambda n: -len(sentences[n].tokens))
     doubts: dict[int, list[float]] = {}
-    while len(doubts) < len(order):
-        longest = len(sentences[order[len(doubts)]].tokens)
-        size = max(1, _BATCH_EDGES // (longest * max(len(tags) ** 2, 200)))
-        positions = order[len(doubts) : len(doubts) + size]
+    for positions in batches_by_length(sentences, _BATCH_EDGES // max(len(tags) ** 2, 200)):
         batch = [sentences[n] for n in positions]
         mask = model.mask_of(batch)
         edges = model.edges(batch, [language] * len(batch), mask)

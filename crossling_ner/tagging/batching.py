@@ -54,11 +54,8 @@ class BatchRunner:
         return found
 
     def _find_by_length(self, sentences: Sequence[Sentence], language: str) -> list[Found]:
-        order = sorted(range(len(sentences)), key=lambda n: -len(sentences[n].tokens))
         found: dict[int, Found] = {}
-        while len(found) < len(order):
-            longest = len(sentences[order[len(found)]].tokens)
-            batch = order[len(found) : len(found) + max(1, self._batch_tokens // longest)]
+        for batch in batches_by_length(sentences, self._batch_tokens):
             found.update(
                 zip(batch, self._find([sentences[n] for n in batch], language), strict=True)
             )
@@ -70,6 +67,16 @@ class BatchRunner:
         if language not in self._fast_paths:
             self._fast_paths[language] = FastPath(cast(CrosslingTagger, self._model), language)
         return self._fast_paths[language].find(batch)
+
+
+def batches_by_length(sentences: Sequence[Sentence], tokens: int) -> Iterator[list[int]]:
+    """Positions of like length, the longest first, within `tokens` once they are padded."""
+    order = sorted(range(len(sentences)), key=lambda n: -len(sentences[n].tokens))
+    start = 0
+    while start < len(order):
+        end = start + max(1, tokens // len(sentences[order[start]].tokens))
+        yield order[start:end]
+        start = end
 
 
 def _windows(sentence: Sentence) -> Iterator[tuple[int, range, Sentence]]:

@@ -12,8 +12,6 @@ import numpy as np
 import torch
 from filelock import FileLock
 from tokenizers import Tokenizer
-from transformers import AutoConfig, AutoModel
-from transformers.models.auto.modeling_auto import MODEL_FOR_TOKEN_CLASSIFICATION_MAPPING_NAMES
 
 from crossling_ner.corpus import Sentence
 from crossling_ner.errors import UserError
@@ -121,6 +119,9 @@ def _take_apart(pretrained: str, offline: bool, folder: Path) -> Any:
 
 
 def _blank_network(settings: dict[str, Any]) -> Any:
+    # Imported here, because loading any model imports this file.
+    from transformers import AutoConfig, AutoModel
+
     _check_kind(settings)
     # Input embeddings would only be thrown away, so it gets as few as it accepts.
     config = AutoConfig.for_model(**settings | {"vocab_size": (settings["pad_token_id"] or 0) + 1})
@@ -128,6 +129,8 @@ def _blank_network(settings: dict[str, Any]) -> Any:
 
 
 def _check_kind(settings: dict[str, Any]) -> None:
+    from transformers.models.auto.modeling_auto import MODEL_FOR_TOKEN_CLASSIFICATION_MAPPING_NAMES
+
     kind = settings["model_type"]
     tags_tokens = kind in MODEL_FOR_TOKEN_CLASSIFICATION_MAPPING_NAMES
     has_limit = "max_position_embeddings" in settings
