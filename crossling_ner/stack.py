@@ -1,5 +1,6 @@
 """AllenNLP and the extras are imported late: they take seconds, and may need installing."""
 
+import gc
 import importlib
 import importlib.util
 import sys
@@ -27,3 +28,8 @@ def import_allennlp() -> None:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # its dependencies use old PyTorch names
         importlib.import_module("allennlp.models")
+
+
+def collect_garbage_seldom() -> None:
+    """For our own processes: at Python's default, it walks all of PyTorch's objects too often."""
+    gc.set_threshold(100_000)

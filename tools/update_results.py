@@ -2,7 +2,8 @@
 Rewrite the manual's result tables and plots from the files in results/.
 
 A table stands under a line such as `<!-- results: table3a test_f1 dev_f1 -->`, which names its
-suite and scores; `<!-- curves: figure4 test_f1 -->` gives a row a curve.
+suite and scores; `<!-- curves: figure4 test_f1 -->` gives a row a curve, and
+`<!-- languages: ablation test_f1 -->` a column a language.
 A plot is `docs/images/SUITE.png`.
 """
 
@@ -18,6 +19,7 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 _TABLE = re.compile(r"^(<!-- results: (\w+) ([\w ]+) -->\n)(?:\|.*\n)*", re.MULTILINE)
 _CURVES = re.compile(r"^(<!-- curves: (\w+) (\w+) -->\n)(?:\|.*\n)*", re.MULTILINE)
+_LANGUAGES = re.compile(r"^(<!-- languages: (\w+) (\w+) -->\n)(?:\|.*\n)*", re.MULTILINE)
 
 
 @cache
@@ -27,6 +29,7 @@ def report(suite: str) -> Report:
 
 def with_current_tables(page: str) -> str:
     page = _CURVES.sub(lambda found: found[1] + report(found[2]).curve_table(found[3]), page)
+    page = _LANGUAGES.sub(lambda found: found[1] + report(found[2]).language_table(found[3]), page)
     return _TABLE.sub(lambda found: found[1] + report(found[2]).table(found[3].split()), page)
 
 

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 
 from crossling_ner import __version__
 from crossling_ner.errors import UserError, locate
+from crossling_ner.stack import collect_garbage_seldom
 
 COMMANDS = {
     "demo": "train and try a toy model, offline",
@@ -54,6 +55,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     logger, handler = logging.getLogger("crossling_ner"), logging.StreamHandler()
     logger.addHandler(handler)
     logger.setLevel(logging.INFO)
+    collect_garbage_seldom()
     try:
         command.run(arguments)
         sys.stdout.flush()

@@ -48,7 +48,8 @@ def run(arguments: Namespace) -> None:
         keep_models=arguments.keep_models,
     )
     report = Report(suite, out)
-    page = f"## {suite.title}\n\n{report.table()}"
+    table = report.language_table() if suite.runs[0].language else report.table()
+    page = f"## {suite.title}\n\n{table}"
     (out / f"{suite.name}.md").write_text(page, encoding="utf-8")
     print(page, end="")
     try:

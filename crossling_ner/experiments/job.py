@@ -5,18 +5,15 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
 
 import crossling_ner
-from crossling_ner.corpus import Sentence, Span
 from crossling_ner.errors import without_traceback
 from crossling_ner.experiments.suite import RESULT_FORMAT, Job, read_result, write_result
-from crossling_ner.scoring.spans import SpanScores
-from crossling_ner.stack import import_allennlp
+from crossling_ner.stack import collect_garbage_seldom, import_allennlp
 
 
 def finish(job: Job, folder: Path, keep_model: bool) -> dict[str, Any]:
@@ -35,22 +32,14 @@ def finish(job: Job, folder: Path, keep_model: bool) -> dict[str, Any]:
 def _train(job: Job, folder: Path) -> dict[str, Any]:
     import_allennlp()
     import torch
-    from allennlp.common import Params
 
-    from crossling_ner.recipes.quiet_training import train_quietly
+    from crossling_ner.experiments import kinds
 
-    start, commit, resumed = time.monotonic(), _commit(), any(folder.glob("training_state_*"))
-    archive = train_quietly(Params(job.config).duplicate(), folder, job.stem)
+    kind = kinds.FitKind(job) if "fit" in job.config else kinds.ConfigKind(job)
+    start, commit, resumed = time.monotonic(), _commit(), any(folder.rglob("training_state_*"))
+    kind.train(folder)
     seconds = round(time.monotonic() - start)
-    metrics = json.loads((folder / "metrics.json").read_bytes())
-    scores = {
-        f"{split}_{rate}": metrics[f"{prefix}_{rate}"]
-        for split, prefix in (("dev", "best_validation"), ("test", "test"))
-        for rate in ("precision", "recall", "f1")
-        if f"{prefix}_{rate}" in metrics
-    }
-    if "test_f1" in scores:
-        scores["test_token_f1"] = _token_f1(archive, job.config)
+    scores = kind.scores(folder)
     return {
         "format": RESULT_FORMAT,
         "name": job.name,
@@ -65,26 +54,6 @@ def _train(job: Job, folder: Path) -> dict[str, Any]:
     }
 
 
-def _token_f1(archive: Path, config: dict[str, Any]) -> float:
-    """F1 over the types of single tokens, for the paper does not say which F1 it gives."""
-    from allennlp.common import Params
-    from allennlp.data import DatasetReader
-
-    tagger = crossling_ner.load(archive)
-    reader = DatasetReader.from_params(Params(config["dataset_reader"]).duplicate())
-    gold = [
-        instance["tokens"].metadata
-        for instance in reader.read(config["test_data_path"])
-        if instance["language"].metadata == tagger.languages[0]
-    ]
-    predicted = [result.sentences[0] for result in tagger.tag(gold)]
-    return SpanScores.of(map(_single_tokens, gold), map(_single_tokens, predicted)).overall().f1
-
-
-def _single_tokens(sentence: Sentence) -> Sequence[Span]:
-    return [Span(n, n + 1, name) for start, end, name in sentence.spans for n in range(start, end)]
-
-
 def _commit() -> str | None:
     root = Path(crossling_ner.__file__).parent.parent
     if not (root / ".git").exists() or not shutil.which("git"):
@@ -94,6 +63,7 @@ def _commit() -> str | None:
 
 
 if __name__ == "__main__":
+    collect_garbage_seldom()
     fields, work, keep = json.load(sys.stdin)
     with without_traceback():
         print(json.dumps(finish(Job(*fields), Path(work), keep)))

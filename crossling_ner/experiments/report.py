@@ -1,6 +1,7 @@
 """A suite's results as a table and a plot."""
 
 from collections.abc import Sequence
+from itertools import cycle
 from pathlib import Path
 from statistics import mean, stdev
 from typing import Any
@@ -44,6 +45,37 @@ class Report:
         rows = [[curve, *(cells.get(x, "") for x in xs)] for (_, curve), cells in curves.items()]
         return _markdown([[_COLUMNS[score], *(f"{x:g}" for x in xs)], *rows])
 
+    def language_table(self, score: str = "test_f1") -> str:
+        """A row for each point of a curve, and a column for each language and for their mean."""
+        languages = list(dict.fromkeys(run.language for run in self._suite.runs))
+        rows = [[_COLUMNS[score], *languages, "mean", "seeds", "most minutes"]]
+        for (curve, x), runs in _points(self._suite.runs).items():
+            own = {run.language: self.scores(run, score) for run in runs}
+            means = self._means(runs, score)
+            seconds = [result["seconds"] for run in runs for result in self._results[run.name]]
+            rows.append(
+                [
+                    curve if x is None else f"{curve}, {x:,g}",
+                    *(f"{mean(own[name]):.1f}" if own.get(name) else "" for name in languages),
+                    _summary(means, digits=1),
+                    str(len(means) or "not run"),
+                    f"{max(seconds) / 60:.1f}" if seconds else "",
+                ]
+            )
+        for name, scores in self._suite.rivals.items():
+            cells = [*(scores[language] for language in languages), mean(scores.values())]
+            rows.append([name, *(f"{cell:.1f}" for cell in cells), "", ""])
+        return _markdown(rows)
+
+    def _means(self, runs: Sequence[Run], score: str = "test_f1") -> list[float]:
+        """The mean over `runs`, for each seed that all of them have."""
+        by_seed = [
+            {r["seed"]: r["scores"][score] for r in self._results[run.name] if score in r["scores"]}
+            for run in runs
+        ]
+        seeds = sorted(set.intersection(*map(set, by_seed)))
+        return [100 * mean(scores[seed] for scores in by_seed) for seed in seeds]
+
     def plot(self, path: Path) -> None:
         figure_module = import_extra("matplotlib.figure", "experiments")
         runs = self._suite.runs
@@ -74,13 +106,28 @@ class Report:
         axes.set(xlabel="test F1", ylim=(len(runs) - 0.5, -0.5))
 
     def _draw_curves(self, axes: Any, runs: list[Run]) -> None:
-        for curve in dict.fromkeys(run.curve for run in runs):
-            if done := [run for run in runs if run.curve == curve and self.scores(run)]:
-                scores = [self.scores(run) for run in done]
-                spread = [stdev(each) if len(each) > 1 else 0 for each in scores]
-                xs = [run.x for run in done]
-                axes.errorbar(xs, list(map(mean, scores)), spread, marker="o", label=curve)
-        axes.set(xlabel=self._suite.x_label, ylabel="test F1")
+        curves: dict[str, dict[float | None, list[float]]] = {}
+        for (curve, x), group in _points(runs).items():
+            if means := self._means(group):
+                curves.setdefault(curve, {})[x] = means
+        for curve, points in curves.items():
+            scores = list(points.values())
+            spread = [stdev(each) if len(each) > 1 else 0 for each in scores]
+            axes.errorbar(list(points), list(map(mean, scores)), spread, marker="o", label=curve)
+        for (name, theirs), style in zip(self._suite.rivals.items(), cycle([":", "--"])):
+            axes.axhline(mean(theirs.values()), color="grey", linestyle=style, label=name)
+        axes.set(xlabel=self._suite.x_label, ylabel="test F1", xscale=self._suite.x_scale)
+        if self._suite.x_scale != "linear":
+            xs = sorted({run.x for run in runs if run.x is not None})
+            axes.set_xticks(xs, [f"{x:,g}" for x in xs])
+            axes.minorticks_off()
+
+
+def _points(runs: Sequence[Run]) -> dict[tuple[str, float | None], list[Run]]:
+    points: dict[tuple[str, float | None], list[Run]] = {}
+    for run in runs:
+        points.setdefault((run.curve, run.x), []).append(run)
+    return points
 
 
 def _markdown(rows: list[list[str]]) -> str:
@@ -88,7 +135,7 @@ def _markdown(rows: list[list[str]]) -> str:
     return "".join(f"| {' | '.join(row)} |\n" for row in (header, ["---"] * len(header), *body))
 
 
-def _summary(scores: list[float]) -> str:
+def _summary(scores: list[float], digits: int = 2) -> str:
     if len(scores) > 1:
-        return f"{mean(scores):.2f} ± {stdev(scores):.2f}"
-    return f"{scores[0]:.2f}" if scores else ""
+        return f"{mean(scores):.{digits}f} ± {stdev(scores):.{digits}f}"
+    return f"{scores[0]:.{digits}f}" if scores else ""

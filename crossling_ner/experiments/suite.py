@@ -12,7 +12,10 @@ from crossling_ner.files import written_whole
 from crossling_ner.locations import CONFIGS
 
 RESULT_FORMAT = 1
-SUITES = ("table2", "table3a", "table3b", "figure4", "shortfall", "sgd", "lecture", "vectors")
+SUITES = (
+    *("table2", "table3a", "table3b", "figure4", "shortfall", "sgd", "lecture", "vectors"),
+    *("masakhaner", "few_sentences", "ablation", "learning_curve", "european"),
+)
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,8 @@ class Run:
     x: float | None = None
     curve: str = ""
     panel: str = ""
+    language: str = ""
+    """Runs that differ only in this are averaged."""
 
 
 class Job(NamedTuple):
@@ -49,6 +54,9 @@ class Suite:
         facts, self.runs = self._read(seed=1)
         self.title: str = facts.get("title", self.name)
         self.x_label: str = facts.get("x_label", "")
+        self.x_scale: str = facts.get("x_scale", "linear")
+        self.rivals: dict[str, dict[str, float]] = facts.get("rivals", {})
+        """Published test F1, by system and language."""
 
     def jobs(self, seed: int) -> list[Job]:
         runs = self.runs if seed == 1 else self._read(seed)[1]

@@ -17,6 +17,7 @@ from crossling_ner.errors import without_traceback
 from crossling_ner.models.base import SpanTagger
 from crossling_ner.modules.bilstm import BiLstm
 from crossling_ner.modules.decoders.base import Decoder
+from crossling_ner.modules.decoders.lattice import FORBIDDEN
 from crossling_ner.modules.decoders.search import Found
 from crossling_ner.modules.embedders.base import Embedder
 from crossling_ner.modules.embedders.stack import EmbedderStack
@@ -28,8 +29,9 @@ class CrosslingTagger(SpanTagger):
     """
     `sharing` gives a mode (see `Sharing`) to "encoder", "decoder", "projector" or an embedder's
     name. `dropout` falls on the embedders' output, once for each distinct word of a batch, and
-    `output_dropout` on the encoder's. The loss
-    is weighted by language with `loss_weights`, and averaged over each "sentence" or "token".
+    `output_dropout` on the encoder's. The loss is weighted by language with `loss_weights`, and
+    averaged over each "sentence" or "token". With `fold_foreign_types`, the scores of types that a
+    language lacks count as its O, and do not compete with O for the best path.
     """
 
     def __init__(
@@ -46,6 +48,7 @@ class CrosslingTagger(SpanTagger):
         loss_weights: Optional[dict[str, float]] = None,
         loss_per: str = "sentence",
         initializer: Optional[InitializerApplicator] = None,
+        fold_foreign_types: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, languages, tag_scheme, **kwargs)
@@ -57,6 +60,7 @@ class CrosslingTagger(SpanTagger):
             raise ConfigurationError(f"expected `loss_weights` for {languages}, got {loss_weights}")
         self._dropout = dropout
         self._output_dropout = output_dropout
+        self._folds = fold_foreign_types and not all(all(self.tags.own(k)) for k in languages)
 
         parts = Sharing(languages, sharing or {})
         with without_traceback():
@@ -85,6 +89,8 @@ class CrosslingTagger(SpanTagger):
         output: dict[str, Any] = {}
         if tags is not None:
             decoder = self.decoder[language[0]]  # its copies differ in their weights alone
+            if self._folds:
+                tags = tags & self._own_tags(language, tags.device)
             weights = edges.new_tensor([self._loss_weights.get(name, 1.0) for name in language])
             count = len(tokens) if self._loss_per == "sentence" else mask.sum()
             output["loss"] = decoder.losses(edges, tags, mask) @ weights / count
@@ -110,9 +116,18 @@ class CrosslingTagger(SpanTagger):
 
         encoded = self.encoder.by_rows(languages, encode, ids, mask)
         encoded = self._drop(encoded, self._output_dropout)
-        return self.decoder.by_rows(
-            languages, lambda d, x, m: d.edges(d.emission(x), m), encoded, mask
-        )
+        emissions = self.decoder.by_rows(languages, lambda d, x: d.emission(x), encoded)
+        return self.edges_from(emissions, languages, mask)
+
+    def edges_from(
+        self, emissions: torch.Tensor, languages: Sequence[str], mask: torch.Tensor
+    ) -> torch.Tensor:
+        if self._folds:
+            own = self._own_tags(languages, emissions.device)
+            is_outside = torch.arange(len(self.tags), device=own.device) == self.tags.outside
+            outside = emissions.masked_fill(own & ~is_outside, FORBIDDEN).logsumexp(2, keepdim=True)
+            emissions = torch.where(is_outside, outside, emissions.masked_fill(~own, FORBIDDEN))
+        return self.decoder.by_rows(languages, lambda d, x, m: d.edges(x, m), emissions, mask)
 
     def search(
         self, edges: torch.Tensor, languages: Sequence[str], mask: torch.Tensor, *, confidence: bool
@@ -123,6 +138,11 @@ class CrosslingTagger(SpanTagger):
     def find(self, sentences: Sequence[Sentence], languages: Sequence[str]) -> list[Found]:
         mask = self.mask_of(sentences)
         return self.search(self.edges(sentences, languages, mask), languages, mask, confidence=True)
+
+    def _own_tags(self, languages: Sequence[str], device: torch.device) -> torch.Tensor:
+        """shape: (batch, 1, tags)"""
+        own = {language: self.tags.own(language) for language in set(languages)}
+        return torch.tensor([[own[language]] for language in languages], device=device)
 
     def _drop(self, values: torch.Tensor, rate: float) -> torch.Tensor:
         if not self.training or not rate:

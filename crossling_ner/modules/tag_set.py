@@ -49,6 +49,10 @@ class TagSet:
         """`holds(previous, tag)` for every pair of tags."""
         return torch.tensor([[holds(previous, tag) for tag in self.tags] for previous in self.tags])
 
+    def own(self, language: str) -> list[bool]:
+        """For each tag, whether the language uses it."""
+        return [tag == OUTSIDE or tag.type in self.types[language] for tag in self.tags]
+
     def spans(self, path: Sequence[int], language: str) -> list[Span]:
         """
         A path's entities of the language's own types. Others are dropped rather than forbidden,

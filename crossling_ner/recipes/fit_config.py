@@ -4,12 +4,15 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-# An epoch repeats a small target corpus up to this size, and samples as much from the sources.
-_EPOCH_TOKENS = 20_000
+# An epoch repeats a small target corpus up to this size, and samples twice that from the sources.
+_EPOCH_TOKENS = 15_000
 _MAX_REPEATS = 20
-_MAX_SOURCE_TOKENS = 30_000
-_TOKENS_TO_TRAIN_ON = 2_000_000
-_FEWEST_EPOCHS, _MOST_EPOCHS = 8, 20
+_MAX_SOURCE_TOKENS = 40_000
+# Training is long enough to learn the sources, and longer for each token of the target.
+_FEWEST_TOKENS, _MOST_TOKENS = 400_000, 2_200_000
+_TOKENS_PER_TARGET_TOKEN = 30
+_TOKENS_WITH_NO_TARGET = 700_000
+_FEWEST_EPOCHS, _MOST_EPOCHS = 8, 25
 # A transformer is slow and learns in few steps, so its epochs are smaller and fewer.
 _ENCODER_EPOCH_TOKENS = 10_000
 _ENCODER_EPOCHS = 6
@@ -27,15 +30,17 @@ def schedule(
     sources = [language for language in tokens if language != target]
     wanted = _ENCODER_EPOCH_TOKENS if with_encoder else _EPOCH_TOKENS
     repeats: dict[str, float] = {}
-    source_tokens, most = 2.0 * wanted, float(_MAX_REPEATS)
+    source_tokens, most = 3.0 * wanted, float(_MAX_REPEATS)
+    budget = _TOKENS_WITH_NO_TARGET
     if target in tokens:
         most = repeats[target] = min(_MAX_REPEATS, max(1, round(wanted / tokens[target])))
-        source_tokens = min(max(wanted, most * tokens[target]), _MAX_SOURCE_TOKENS)
+        source_tokens = min(max(2 * wanted, tokens[target]), _MAX_SOURCE_TOKENS)
+        budget = min(_MOST_TOKENS, _FEWEST_TOKENS + _TOKENS_PER_TARGET_TOKEN * tokens[target])
     for source in sources:
         share = source_tokens / len(sources) / tokens[source]
         repeats[source] = float(f"{min(share, most):.2g}")
     epoch = sum(repeats[language] * count for language, count in tokens.items())
-    epochs = min(_MOST_EPOCHS, max(_FEWEST_EPOCHS, round(_TOKENS_TO_TRAIN_ON / epoch)))
+    epochs = min(_MOST_EPOCHS, max(_FEWEST_EPOCHS, round(budget / epoch)))
     return {"repeats": repeats, "epochs": _ENCODER_EPOCHS if with_encoder else epochs}
 
 
@@ -45,7 +50,7 @@ def gold_copies(gold_tokens: int, model_labelled_tokens: int) -> int:
     return min(_MAX_REPEATS, max(1, round(wanted / gold_tokens)))
 
 
-def as_jsonnet(arguments: Mapping[str, Any]) -> str:
+def as_jsonnet(arguments: Mapping[str, Any], changes: str | None = None) -> str:
     lines = [
         f"  {name}="
         + json.dumps(value, indent=2 if name == "start" else None).replace("\n", "\n  ")
@@ -61,6 +66,6 @@ def as_jsonnet(arguments: Mapping[str, Any]) -> str:
             "",
             "recipe.experiment(",
             *lines,
-            ")\n",
+            f") + {changes}\n" if changes else ")\n",
         ]
     )

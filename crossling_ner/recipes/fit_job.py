@@ -43,6 +43,8 @@ class FitJob:
     epochs: int | None = None
     seed: int = 1
     device: str = "cpu"
+    changes: str | None = None
+    """A Jsonnet object to add to the recipe, as for an ablation."""
 
 
 @dataclass(frozen=True)

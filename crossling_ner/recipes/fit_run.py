@@ -76,7 +76,7 @@ class FitRun:
             "seed": job.seed,
             "cuda_device": (self._device.index or 0) if self._device.type == "cuda" else None,
         }
-        folder.config.write_text(as_jsonnet(arguments), encoding="utf-8")
+        folder.config.write_text(as_jsonnet(arguments, job.changes), encoding="utf-8")
         return train_quietly(Params.from_file(folder.config), folder.runs / name, title)
 
     def tag(self, archive: Path, sentences: Sequence[Sentence]) -> list[Sequence[Span]]:

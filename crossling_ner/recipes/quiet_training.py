@@ -3,16 +3,27 @@
 import logging
 import os
 import sys
+import tarfile
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout
+from contextlib import (
+    AbstractContextManager,
+    contextmanager,
+    nullcontext,
+    redirect_stderr,
+    redirect_stdout,
+)
 from contextvars import ContextVar
+from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
+from unittest.mock import patch
 
 from allennlp.commands.train import train_model
 from allennlp.common import Params
 from allennlp.common.util import import_module_and_submodules
+from allennlp.models import archival
 from allennlp.training import GradientDescentTrainer, TrainerCallback
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
@@ -71,11 +82,19 @@ def train_quietly(params: Params, folder: Path, title: str) -> Path:
     progress.add_task(title, total=None, status="resuming" if resume else "reading")
     token = _display.set(progress)
     try:
-        with progress if console.is_terminal else nullcontext(), _log_to_file_only():
+        shown = progress if console.is_terminal else nullcontext()
+        with shown, _log_to_file_only(), _quick_compression():
             train_model(params, folder, recover=resume, force=not resume)
     finally:
         _display.reset(token)
     return folder / "model.tar.gz"
+
+
+def _quick_compression() -> AbstractContextManager[Any]:
+    """AllenNLP has no setting for this, and its level takes several times as long for weights."""
+    return patch.object(
+        archival, "tarfile", SimpleNamespace(open=partial(tarfile.open, compresslevel=1))
+    )
 
 
 @contextmanager

@@ -50,8 +50,9 @@ class FastPath:
 
     def find(self, sentences: Sequence[Sentence]) -> list[Found]:
         mask = self._model.mask_of(sentences)
-        edges = self._decoder.edges(self.emissions(sentences), mask)
-        return self._model.search(edges, [self._language] * len(sentences), mask, confidence=True)
+        languages = [self._language] * len(sentences)
+        edges = self._model.edges_from(self.emissions(sentences), languages, mask)
+        return self._model.search(edges, languages, mask, confidence=True)
 
     def emissions(self, sentences: Sequence[Sentence]) -> torch.Tensor:
         """shape: (batch, length, tags)"""

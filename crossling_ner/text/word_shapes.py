@@ -2,6 +2,8 @@
 
 from itertools import groupby
 
+from anyascii import anyascii
+
 CASES = ("none", "lower", "upper", "title", "mixed")
 
 _ALIKE_MARKS = {":": "-", "?": ".", "!": ".", ";": ","}
@@ -30,3 +32,8 @@ def word_type(word: str) -> str:
         for c in word
     )
     return "".join(kind for kind, _ in groupby(kinds))
+
+
+def romanised(word: str) -> str:
+    """In ASCII: `Oyo` for Ọ̀yọ́ and `Moskva` for Москва."""
+    return anyascii(word)

@@ -127,7 +127,7 @@ def test_mistakes(fit, write, content, arguments, fault):
 def test_no_source_drowns_a_small_target(monkeypatch):
     monkeypatch.undo()
     repeats = fit_config.schedule({"swa": 5000, "en": 200_000, "yor": 50_000})["repeats"]
-    assert repeats == {"swa": 4, "en": 0.05, "yor": 0.2}
+    assert repeats == {"swa": 3, "en": 0.075, "yor": 0.3}
 
 
 def test_without_the_subword_table_fit_names_the_offline_switch(cli, german, tmp_path, monkeypatch):

@@ -21,31 +21,35 @@ local parts = import 'parts.libsonnet';
   )::
     local old = if start == null then {} else start.model.embedders;
     local has_target = !std.isObject(train) || languages[0] in train;
-    local has_vectors = tables != {} || subwords != null || encoder != null || start != null;
     local fine_tunes = encoder != null || 'transformer' in old;
 
     parts.tagger(languages, if start == null then tag_scheme else start.model.tag_scheme, seed)
-    + parts.minibatch(epochs, repeats=repeats, batch_size=if fine_tunes then 16 else 32, word_lr=if has_vectors then 0.0005 else 0.003)
+    + parts.minibatch(epochs, repeats=repeats, batch_size=if fine_tunes then 16 else 32, lr=0.005, word_lr=0.002)
     + {
       train_data_path: train,
       [if dev != null then 'validation_data_path']: dev,
       model+: {
         embedders: {
-          filters: { type: 'character_cnn', max_width: 5, filters: 30 },
-          // A new language could learn no words of its own.
-          [if has_target then 'words']: {
+          filters: { type: 'character_cnn', max_width: 5, filters: 30, romanise: true },
+          ngrams: { type: 'ngrams', size: 64, word_dropout: 0.5 },
+          capitals: { type: 'capitalisation', size: 8 },
+          // A new language could learn no marker of its own.
+          [if has_target then 'language']: { type: 'language', size: 8 },
+          [if tables != {} then 'words']: {
             type: 'word_vectors',
             tables: parts.byLanguage(languages, function(language) if language in tables then tables[language]),
-            projector_size: if tables != {} then 150,
+            projector_size: 150,
+            fine_tune: false,
             word_dropout: 0.5,
           },
-          [if subwords != null then 'subwords']: { type: 'subwords', table: subwords },
+          [if subwords != null then 'subwords']: { type: 'subwords', table: subwords, size: 200, pooling: 'max' },
           [if encoder != null then 'transformer']: { type: 'transformer', pretrained: encoder, offline: offline },
           [if lists != {} then 'gazetteer']: { type: 'gazetteer', lists: lists },
         },
-        encoder: { type: 'bilstm', hidden_size: 150 },
+        encoder: { type: 'bilstm', hidden_size: 100 },
         decoder: { type: 'crf' },
         sharing: if tables != {} then { projector: 'private' } else {},
+        fold_foreign_types: true,
         dropout: 0.5,
         output_dropout: 0.3,
       },

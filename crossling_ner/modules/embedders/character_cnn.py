@@ -73,9 +73,14 @@ class CharacterCnn(SpellingEmbedder):
     """`filters` filters of each width from 1 to `max_width`, over a word between two markers."""
 
     def __init__(
-        self, vocab: Vocabulary, max_width: int, filters: int, max_characters: int = 40
+        self,
+        vocab: Vocabulary,
+        max_width: int,
+        filters: int,
+        max_characters: int = 40,
+        romanise: bool = False,
     ) -> None:
-        super().__init__(vocab, max_characters)
+        super().__init__(vocab, max_characters, romanise)
         convolution = OneHotConvolution(self.alphabet_size, max_width, filters)
         self.encoder = TokenCharactersEncoder(torch.nn.Identity(), convolution)
 

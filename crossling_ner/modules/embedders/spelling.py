@@ -1,5 +1,6 @@
 """What the character-level embedders share: words as rows of character ids."""
 
+import string
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,6 +10,7 @@ from allennlp.modules.token_embedders import TokenCharactersEncoder
 
 from crossling_ner.data import namespaces
 from crossling_ner.modules.embedders.base import WordEmbedder
+from crossling_ner.text.word_shapes import romanised
 
 PADDING, UNKNOWN, WORD_START, WORD_END = range(4)
 
@@ -16,13 +18,19 @@ _WORDS_AT_A_TIME = 256
 
 
 class SpellingEmbedder(WordEmbedder):
-    """Case is kept. A word over `max_characters` loses its middle, since its ends matter most."""
+    """
+    Case is kept. A word over `max_characters` loses its middle, since its ends matter most.
+    With `romanise`, every script is read in plain Latin letters, so languages share an alphabet.
+    """
 
     encoder: TokenCharactersEncoder
 
-    def __init__(self, vocab: Vocabulary, max_characters: int) -> None:
+    def __init__(self, vocab: Vocabulary, max_characters: int, romanise: bool = False) -> None:
         super().__init__()
-        characters = namespaces.entries(vocab, namespaces.CHARACTERS)
+        self._romanise = romanise
+        characters = (
+            string.printable if romanise else namespaces.entries(vocab, namespaces.CHARACTERS)
+        )
         self._ids = {character: n for n, character in enumerate(characters, WORD_END + 1)}
         self._max_characters = max_characters
         self.alphabet_size = WORD_END + 1 + len(characters)
@@ -31,6 +39,8 @@ class SpellingEmbedder(WordEmbedder):
         return self.encoder.get_output_dim()
 
     def spell(self, word: str) -> list[int]:
+        if self._romanise:
+            word = romanised(word)
         if len(word) > self._max_characters:
             half = self._max_characters // 2
             word = word[:half] + word[-half:]

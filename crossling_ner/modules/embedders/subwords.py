@@ -6,6 +6,8 @@ from typing import Optional
 
 import numpy as np
 import torch
+import torch.nn.functional as F
+from allennlp.common.checks import ConfigurationError
 from tokenizers import Tokenizer
 
 from crossling_ner.errors import UserError
@@ -20,8 +22,10 @@ _MAX_CHARACTERS = 100
 @Embedder.register("subwords")
 class Subwords(WordEmbedder):
     """
-    A word is the sum of its pieces over the square root of their number, then a linear layer
-    to `size`. `crossling-ner vectors subwords` makes the table.
+    With `pooling` "sum", a word is the sum of its pieces over the square root of their number,
+    then a linear layer to `size`. With "max", each piece goes through that layer and a word keeps
+    the highest values, so affixes do not dilute a name. `crossling-ner vectors subwords` makes
+    the table.
     """
 
     def __init__(
@@ -29,8 +33,12 @@ class Subwords(WordEmbedder):
         table: str = "multi.subwords",
         size: int = 150,
         serialization_dir: Optional[str] = None,
+        pooling: str = "sum",
     ) -> None:
         super().__init__()
+        if pooling not in ("sum", "max"):
+            raise ConfigurationError(f'expected `pooling` "sum" or "max", got {pooling!r}')
+        self._pooling = pooling
         self._table = attach_table(table, serialization_dir)
         rules = self._table.folder / TOKENIZER_FILE
         if not rules.exists():
@@ -46,7 +54,14 @@ class Subwords(WordEmbedder):
         return self.linear.out_features
 
     def forward(self, words: Sequence[str], language: str) -> torch.Tensor:
-        return self.linear(self.pooled(words))
+        if self._pooling == "sum":
+            return self.linear(self.pooled(words))
+        pieces = [self._pieces(word) for word in words]
+        counts = self.ids([len(ids) for ids in pieces])
+        rows, places = np.unique([n for ids in pieces for n in ids], return_inverse=True)
+        vectors = torch.from_numpy(self._table.decode(rows.astype(np.int64))).to(self.device)
+        scores = self.linear(vectors / 2)
+        return F.embedding_bag(self.ids(places), scores, counts.cumsum(0) - counts, mode="max")
 
     def pooled(self, words: Sequence[str]) -> torch.Tensor:
         pieces = [self._pieces(word) for word in words]

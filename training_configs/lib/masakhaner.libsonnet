@@ -1,0 +1,46 @@
+// Runs on the five MasakhaNER languages, for the suites that measure `fit`.
+local paper = import 'paper.libsonnet';
+
+local languages = ['amh', 'ibo', 'kin', 'swa', 'yor'];
+local seed = std.parseInt(std.extVar('seed'));
+local split(language, name, count=null) =
+  { path: 'masakhaner_' + language, split: name } + if count == null then {} else { count: count, seed: seed };
+// Whoever has few sentences to train on has few to choose by.
+local dev(language, count) = split(language, 'dev', if count != null then 100);
+local sources(language) =
+  { en: { path: 'conll2003_en' } } + { [other]: split(other, 'train') for other in languages if other != language };
+
+{
+  // A run for each language. `config` takes the language.
+  row(name, label, config, x=null):: [
+    { name: language + '_' + name, language: language, curve: label, x: x, config: config(language) }
+    for language in languages
+  ],
+
+  fit(count=null, fields={}):: function(language) {
+    fit: { language: language, target: split(language, 'train', count), dev: dev(language, count), sources: sources(language) } + fields,
+    test_data_path: split(language, 'test'),
+  },
+
+  zeroShot:: function(language) {
+    fit: { language: 'und', sources: sources(language) + { en+: { type_map: { MISC: null } } } },
+    test_data_path: split(language, 'test'),
+  },
+
+  // The paper's model on the target alone, which has no word vectors.
+  paper(count, settings={ hidden_size: 150, max_width: 5, filters: 30, lr: 0.005, batch_size: 8 }):: function(language)
+    paper.experiment(
+      language, vectors=null, epochs=40, hidden_size=settings.hidden_size, max_width=settings.max_width, filters=settings.filters, lr=settings.lr
+    ) + {
+      train_data_path: { [language]: split(language, 'train', count) },
+      validation_data_path: { [language]: dev(language, count) },
+      test_data_path: { [language]: split(language, 'test') },
+      data_loader+: { batch_sampler+: { batch_size: settings.batch_size } },
+    },
+
+  // Adelani et al. 2021, with all the training data.
+  published:: {
+    'CNN-BiLSTM-CRF, published': { amh: 52.08, ibo: 80.02, kin: 62.97, swa: 78.24, yor: 67.44 },
+    'XLM-R base, published': { amh: 70.62, ibo: 84.78, kin: 73.32, swa: 87.37, yor: 78.26 },
+  },
+}
