@@ -2,9 +2,16 @@
 
 import os
 import platform
+import re
 import time
 from collections.abc import Callable
 from statistics import median
+
+from crossling_ner.corpus import Sentence
+
+
+def as_written(sentence: Sentence) -> str:
+    return re.sub(r" (?=[.,;:!?)])|(?<=\() ", "", " ".join(sentence.tokens))
 
 
 def describe_machine() -> str:

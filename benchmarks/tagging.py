@@ -9,7 +9,6 @@ given tokens.
 
 import argparse
 import gc
-import re
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
@@ -20,7 +19,7 @@ from statistics import median
 import spacy
 from allennlp.common.util import import_module_and_submodules
 from allennlp.models import load_archive
-from common import describe_machine, race, report_speeds, seconds
+from common import as_written, describe_machine, race, report_speeds, seconds
 
 import crossling_ner
 from crossling_ner.corpus import Sentence
@@ -29,10 +28,6 @@ from crossling_ner.corpus.source import Source
 ROUNDS = 3
 
 System = Callable[[Sequence[Sentence], Sequence[str]], object]
-
-
-def as_written(sentence: Sentence) -> str:
-    return re.sub(r" (?=[.,;:!?)])|(?<=\() ", "", " ".join(sentence.tokens))
 
 
 def spacy_system(folder: Path) -> System:

@@ -15,7 +15,7 @@ from tests.paths import FIXTURES
 FORMATS = FIXTURES / "formats"
 
 
-@pytest.mark.parametrize("kind", ["paper", "lecture", "maxent"])
+@pytest.mark.parametrize("kind", ["paper", "lecture", "maxent", "recipe"])
 @pytest.mark.parametrize("version", range(1, ARCHIVE_FORMAT + 1))
 def test_archives_find_what_they_found_when_written(version, kind):
     archive = FORMATS / f"archive-{version}-{kind}.tar.gz"

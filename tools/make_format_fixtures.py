@@ -38,6 +38,17 @@ MODELS = {
     "maxent": """
         (import 'lib/lecture.libsonnet').maxent('de')
         + { train_data_path: 'europarl_de:count=25' }""",
+    "recipe": """
+        (import 'lib/recipe.libsonnet').experiment(
+          ['de', 'nl'], epochs=15, train={
+            de: 'europarl_de:count=200',
+            nl: { path: 'conll2002_nl', count: 30, type_map: { MISC: 'EVENT' } },
+          }
+        ) + {
+          model+: { encoder+: { hidden_size: 8 }, embedders+: {
+            ngrams+: { size: 2, buckets: 1000 }, filters+: { max_width: 2, filters: 4 } } },
+          trainer+: { optimizer+: { lr: 0.03, word_lr: 0.03 } },
+        }""",
 }
 
 if __name__ == "__main__":

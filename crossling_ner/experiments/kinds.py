@@ -1,5 +1,6 @@
 """The two kinds of run, each of which leaves a `model.tar.gz` in its folder and scores it."""
 
+import dataclasses
 import json
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,6 +11,7 @@ from allennlp.data import DatasetReader
 import crossling_ner
 from crossling_ner.corpus import Sentence, Span
 from crossling_ner.corpus.source import Source
+from crossling_ner.errors import UserError
 from crossling_ner.experiments.suite import Job
 from crossling_ner.recipes.fit import fit
 from crossling_ner.recipes.fit_job import FitJob
@@ -57,6 +59,9 @@ class FitKind:
         fields = dict(job.config["fit"])
         target, dev = fields.pop("target", None), fields.pop("dev", None)
         sources = fields.pop("sources", {})
+        known = {field.name for field in dataclasses.fields(FitJob)} - {"seed"}
+        if set(fields) - known or "language" not in fields:
+            raise UserError(f"expected a `language` in `fit`, and only {', '.join(sorted(known))}")
         self._job = FitJob(
             target=[Source.parse(target)] if target else [],
             dev=Source.parse(dev) if dev else None,

@@ -8,9 +8,11 @@ import time
 
 import pytest
 
+import crossling_ner
 from crossling_ner.experiments import runner
+from crossling_ner.experiments.job import finish
 from crossling_ner.experiments.report import Report
-from crossling_ner.experiments.suite import RESULT_FORMAT, Suite
+from crossling_ner.experiments.suite import RESULT_FORMAT, Job, Suite
 from tests.paths import FIXTURES
 
 TINY = """
@@ -99,6 +101,36 @@ def test_curves_are_tabled_by_x(suite, tmp_path):
         "| a | 50.00 | 75.00 |",
         "| b |  | 80.00 |",
     ]
+
+
+def test_languages_are_averaged_over_the_seeds_that_all_have(write, tmp_path):
+    stored = json.loads((FIXTURES / "formats/result-1.json").read_text())
+    for name, seed, f1 in (("a", 1, 0.5), ("a", 2, 0.6), ("a", 3, 0.1), ("b", 1, 0.7), ("b", 2, 1)):
+        result = stored | {"seed": seed, "scores": {"test_f1": f1}, "seconds": 60 * seed}
+        (tmp_path / f"{name}.seed{seed}.json").write_text(json.dumps(result))
+    runs = "[{name: k, language: k, curve: 'ours', config: {}} for k in ['a', 'b']]"
+    path = write(f"{{runs: {runs}, rivals: {{theirs: {{a: 10, b: 30}}}}}}", "two.jsonnet")
+    assert Report(Suite(str(path)), tmp_path).language_table().splitlines()[2:] == [
+        "| ours | 40.0 | 85.0 | 70.0 ± 14.1 | 2 | 3.0 |",
+        "| theirs | 10.0 | 30.0 | 20.0 |  |  |",
+    ]
+
+
+def test_a_run_may_be_a_fit_with_changes(cli, tmp_path):
+    fields = {
+        "language": "de",
+        "target": "europarl_de:count=30",
+        "dev": "europarl_de:dev",
+        "subwords": None,
+        "epochs": 3,
+        "changes": "{ model+: { embedders+: { ngrams:: null } } }",
+    }
+    job = Job("a", 2, {"fit": fields, "test_data_path": "europarl_de:test"})
+    scores = finish(job, tmp_path, keep_model=True)["scores"]
+    assert "ngrams" not in crossling_ner.load(tmp_path).model.embedders.parts
+    (tmp_path / "tagged.jsonl").write_text(cli("tag", tmp_path, "europarl_de:test").out, "utf-8")
+    scored = json.loads(cli("score", "europarl_de:test", tmp_path / "tagged.jsonl", "--json").out)
+    assert scores["test_f1"] == pytest.approx(scored["f1"], abs=1e-6) != 0
 
 
 @pytest.mark.parametrize("place", ["", "x: 10,"])

@@ -1,0 +1,90 @@
+"""
+`suggest` against random choice, with a corpus's own tags standing in for the person who tags.
+
+Both start from the same random sentences. Each round adds as many tokens to both, since tagging
+costs by the token, and fits again with no sources. Scores are F1 on the test set.
+"""
+
+import argparse
+import json
+import tempfile
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import crossling_ner
+from crossling_ner.corpus import Sentence
+from crossling_ner.corpus.source import Source, shuffled_positions
+from crossling_ner.corpus.writing import write_corpus
+from crossling_ner.recipes.fit import fit
+from crossling_ner.recipes.fit_job import FitJob
+from crossling_ner.recipes.suggest import suggest
+from crossling_ner.scoring.spans import SpanScores
+from crossling_ner.tagging.tagger import Tagger
+
+LANGUAGE = "target"
+
+
+def first_tokens(sentences: Iterable[Sentence], tokens: int) -> list[Sentence]:
+    taken = []
+    for sentence in sentences:
+        if tokens <= 0:
+            break
+        taken.append(sentence)
+        tokens -= len(sentence.tokens)
+    return taken
+
+
+def fitted(sentences: Sequence[Sentence], arguments: argparse.Namespace, folder: Path) -> Tagger:
+    file = folder / "tagged.jsonl"
+    file.write_text("".join(write_corpus(sentences, "jsonl")), encoding="utf-8")
+    job = FitJob(
+        language=LANGUAGE,
+        target=[Source(str(file))],
+        dev=Source(arguments.corpus, split="dev", count=100, seed=arguments.seed),
+        epochs=arguments.epochs,
+        seed=arguments.seed,
+    )
+    return crossling_ner.load(fit(job, folder / "model", force=True).model)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", help="such as masakhaner_swa")
+    parser.add_argument("--start", type=int, default=50, help="sentences")
+    parser.add_argument("--step", type=int, default=2000, help="tokens")
+    parser.add_argument("--rounds", type=int, default=2)
+    parser.add_argument("--epochs", type=int, default=10)
+    parser.add_argument("--seed", type=int, default=1)
+    arguments = parser.parse_args()
+    corpus, test = (Source(arguments.corpus, split=s).read().sentences for s in ("train", "test"))
+    shuffled = [corpus[n] for n in shuffled_positions(corpus, arguments.seed)]
+
+    def report(method: str, tagged: Sequence[Sentence], tagger: Tagger) -> None:
+        found = (result.sentences[0].spans for result in tagger.tag(test))
+        f1 = SpanScores.of((sentence.spans for sentence in test), found).overall().f1
+        sizes = {
+            "sentences": len(tagged),
+            "tokens": sum(len(sentence.tokens) for sentence in tagged),
+            "entities": sum(len(sentence.spans) for sentence in tagged),
+        }
+        print(json.dumps({"method": method, **sizes, "f1": round(100 * f1, 1)}), flush=True)
+
+    with tempfile.TemporaryDirectory() as folder:
+        start = shuffled[: arguments.start]
+        first = fitted(start, arguments, Path(folder))
+        report("start", start, first)
+        for method in ("random", "suggest"):
+            tagged, tagger = list(start), first
+            for _ in range(arguments.rounds):
+                seen = {sentence.tokens for sentence in tagged}
+                pool = [sentence for sentence in shuffled if sentence.tokens not in seen]
+                if method == "suggest":
+                    untagged = [Sentence(sentence.tokens) for sentence in pool]
+                    pool = [pool[n] for n in suggest(tagger.model, untagged, LANGUAGE, len(pool))]
+                tagged += first_tokens(pool, arguments.step)
+                tagger = fitted(tagged, arguments, Path(folder))
+                report(method, tagged, tagger)
+
+
+if __name__ == "__main__":
+    main()
