@@ -36,4 +36,4 @@ def word_type(word: str) -> str:
 
 def romanised(word: str) -> str:
     """In ASCII: `Oyo` for Ọ̀yọ́ and `Moskva` for Москва."""
-    return anyascii(word)
+    return word if word.isascii() else anyascii(word)

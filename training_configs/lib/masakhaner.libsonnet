@@ -9,6 +9,14 @@ local split(language, name, count=null) =
 local dev(language, count) = split(language, 'dev', if count != null then 100);
 local sources(language) =
   { en: { path: 'conll2003_en' } } + { [other]: split(other, 'train') for other in languages if other != language };
+// What `crossling-ner search` chose for the paper's model, on 200 sentences and 100 of dev.
+local tuned = {
+  amh: { max_width: 5, filters: 20, lr: 0.005 },
+  ibo: { max_width: 5, filters: 20, lr: 0.005 },
+  kin: { max_width: 5, filters: 20, lr: 0.02 },
+  swa: { max_width: 4, filters: 30, lr: 0.01 },
+  yor: { max_width: 5, filters: 20, lr: 0.005 },
+};
 
 {
   // A run for each language. `config` takes the language.
@@ -28,14 +36,15 @@ local sources(language) =
   },
 
   // The paper's model on the target alone, which has no word vectors.
-  paper(count, settings={ hidden_size: 150, max_width: 5, filters: 30, lr: 0.005, batch_size: 8 }):: function(language)
+  paper(count):: function(language)
+    local best = tuned[language];
     paper.experiment(
-      language, vectors=null, epochs=40, hidden_size=settings.hidden_size, max_width=settings.max_width, filters=settings.filters, lr=settings.lr
+      language, vectors=null, epochs=40, hidden_size=100, max_width=best.max_width, filters=best.filters, lr=best.lr
     ) + {
       train_data_path: { [language]: split(language, 'train', count) },
       validation_data_path: { [language]: dev(language, count) },
       test_data_path: { [language]: split(language, 'test') },
-      data_loader+: { batch_sampler+: { batch_size: settings.batch_size } },
+      data_loader+: { batch_sampler+: { batch_size: 8 } },
     },
 
   // Adelani et al. 2021, with all the training data.
