@@ -1,4 +1,4 @@
-// What `crossling-ner fit` trains: every part shared but the projector, and a CRF on top.
+// What `crossling-ner fit` trains: every part shared but the word vectors and their projector, and a CRF on top.
 // `encoder` names a transformer to fine-tune beside the other embedders.
 local parts = import 'parts.libsonnet';
 
@@ -22,9 +22,13 @@ local parts = import 'parts.libsonnet';
     local old = if start == null then {} else start.model.embedders;
     local has_target = !std.isObject(train) || languages[0] in train;
     local fine_tunes = encoder != null || 'transformer' in old;
+    // On top of word vectors, a larger model that learns more slowly does better.
+    local size = if tables == {} then { hidden: 100, lr: 0.005, word_lr: 0.002 } else { hidden: 150, lr: 0.003, word_lr: 0.0005 };
+    // One language's vectors need no map into a common space.
+    local projects = tables != {} && std.length(languages) > 1;
 
     parts.tagger(languages, if start == null then tag_scheme else start.model.tag_scheme, seed)
-    + parts.minibatch(epochs, repeats=repeats, batch_size=if fine_tunes then 16 else 32, lr=0.005, word_lr=0.002)
+    + parts.minibatch(epochs, repeats=repeats, batch_size=if fine_tunes then 16 else 32, lr=size.lr, word_lr=size.word_lr)
     + {
       train_data_path: train,
       [if dev != null then 'validation_data_path']: dev,
@@ -38,17 +42,16 @@ local parts = import 'parts.libsonnet';
           [if tables != {} then 'words']: {
             type: 'word_vectors',
             tables: parts.byLanguage(languages, function(language) if language in tables then tables[language]),
-            projector_size: 150,
-            fine_tune: false,
+            projector_size: if projects then 150,
             word_dropout: 0.5,
           },
           [if subwords != null then 'subwords']: { type: 'subwords', table: subwords, size: 200, pooling: 'max' },
           [if encoder != null then 'transformer']: { type: 'transformer', pretrained: encoder, offline: offline },
           [if lists != {} then 'gazetteer']: { type: 'gazetteer', lists: lists },
         },
-        encoder: { type: 'bilstm', hidden_size: 100 },
+        encoder: { type: 'bilstm', hidden_size: size.hidden },
         decoder: { type: 'crf' },
-        sharing: if tables != {} then { projector: 'private' } else {},
+        sharing: if projects then { projector: 'private' } else {},
         fold_foreign_types: true,
         dropout: 0.5,
         output_dropout: 0.3,
