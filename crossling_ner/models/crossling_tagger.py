@@ -1,7 +1,6 @@
 """The neural tagger: embedders, an encoder and a decoder, each shared between languages or not."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any, Optional
 
 import torch
@@ -32,8 +31,7 @@ class CrosslingTagger(SpanTagger):
     name. `dropout` falls on the embedders' output, once for each distinct word of a batch, and
     `output_dropout` on the encoder's. The loss is weighted by language with `loss_weights`, and
     averaged over each "sentence" or "token". With `fold_foreign_types`, the scores of types that a
-    language lacks count as its O, and do not compete with O for the best path. `case_dropout` is
-    the share of training sentences that are read in lower case.
+    language lacks count as its O, and do not compete with O for the best path.
     """
 
     def __init__(
@@ -51,7 +49,6 @@ class CrosslingTagger(SpanTagger):
         loss_per: str = "sentence",
         initializer: Optional[InitializerApplicator] = None,
         fold_foreign_types: bool = False,
-        case_dropout: float = 0.0,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, languages, tag_scheme, **kwargs)
@@ -63,7 +60,6 @@ class CrosslingTagger(SpanTagger):
             raise ConfigurationError(f"expected `loss_weights` for {languages}, got {loss_weights}")
         self._dropout = dropout
         self._output_dropout = output_dropout
-        self._case_dropout = case_dropout
         self._folds = fold_foreign_types and not all(all(self.tags.own(k)) for k in languages)
 
         parts = Sharing(languages, sharing or {})
@@ -89,7 +85,7 @@ class CrosslingTagger(SpanTagger):
             for name in set(language):
                 self.check_language(name)
             mask = self.mask_of(tokens)
-            edges = self.edges(self._drop_case(tokens), language, mask)
+            edges = self.edges(tokens, language, mask)
         output: dict[str, Any] = {}
         if tags is not None:
             decoder = self.decoder[language[0]]  # its copies differ in their weights alone
@@ -147,15 +143,6 @@ class CrosslingTagger(SpanTagger):
         """shape: (batch, 1, tags)"""
         own = {language: self.tags.own(language) for language in set(languages)}
         return torch.tensor([[own[language]] for language in languages], device=device)
-
-    def _drop_case(self, sentences: list[Sentence]) -> list[Sentence]:
-        if not self.training or not self._case_dropout:
-            return sentences
-        chosen = (torch.rand(len(sentences)) < self._case_dropout).tolist()
-        return [
-            replace(sentence, tokens=tuple(map(str.lower, sentence.tokens))) if lower else sentence
-            for sentence, lower in zip(sentences, chosen, strict=True)
-        ]
 
     def _drop(self, values: torch.Tensor, rate: float) -> torch.Tensor:
         if not self.training or not rate:

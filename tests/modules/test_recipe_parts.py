@@ -83,14 +83,3 @@ def test_the_recipe_takes_the_fast_path():
     for ours, theirs in zip(FastPath(model, "nl").find(sentences), expected, strict=True):
         assert ours.spans == theirs.spans
         assert ours.confidences == pytest.approx(theirs.confidences, abs=1e-5)
-
-
-@pytest.mark.parametrize(("rate", "training", "share"), [(0.3, True, 0.3), (0.3, False, 0)])
-def test_case_dropout_lowers_its_share_of_training_sentences(rate, training, share):
-    model = recipe(case_dropout=rate)[0].train(training)
-    read = []
-    model.embedders.register_forward_pre_hook(lambda _, inputs: read.extend(inputs[0]))
-    model([Sentence(("In", "Köln"))] * 1000, ["de"] * 1000)
-    assert {sentence.tokens for sentence in read} <= {("In", "Köln"), ("in", "köln")}
-    lowered = sum(sentence.tokens[0] == "in" for sentence in read)
-    assert lowered == pytest.approx(1000 * share, rel=0.15)
