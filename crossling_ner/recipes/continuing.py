@@ -13,6 +13,7 @@ from crossling_ner.modules.name_lists import STORED_NAMES, write_lists
 from crossling_ner.modules.sharing import PerLanguage
 from crossling_ner.tagging.archive import build_model, read_model_config
 from crossling_ner.vectors.store import ARCHIVE_FOLDER
+from crossling_ner.vectors.table import VectorTable
 
 
 @TrainerCallback.register("continue_from")
@@ -45,6 +46,15 @@ def _copy_weights(new: torch.nn.Module, old: torch.nn.Module) -> None:
         _copy_weights(getattr(new, name), child)
 
 
+def _check_widths(tables: Mapping[str, str], width: int) -> None:
+    for language, table in tables.items():
+        if (given := VectorTable(Path(table)).width) != width:
+            raise UserError(
+                f"has word vectors {width} wide, but those for {language} are {given}; "
+                "give vectors of that width, or fit a new model"
+            )
+
+
 def continuation(
     folder: Path,
     languages: Sequence[str],
@@ -66,13 +76,12 @@ def continuation(
         if "table" in embedder:
             embedder["table"] = kept(embedder["table"])
         if "tables" in embedder:
-            old = embedder["tables"]
-            embedder["tables"] = {
-                language: kept(old[language])
-                if language in old_languages
-                else unused.pop(language, None)
-                for language in model["languages"]
-            }
+            old = {language: kept(embedder["tables"][language]) for language in old_languages}
+            added = {}
+            if first := next(filter(None, old.values()), None):
+                added = {language: unused.pop(language) for language in set(tables) - set(old)}
+                _check_widths(added, VectorTable(Path(first)).width)
+            embedder["tables"] = dict.fromkeys(model["languages"]) | old | added
         if embedder["type"] == "gazetteer":
             listed = json.loads((folder / STORED_NAMES).read_bytes())["listed"]
             joined = {

@@ -87,6 +87,17 @@ def test_vectors_subwords_and_lists_are_archived_and_continued(
     assert torch.cosine_similarity(*weights, dim=0) > 0.9
 
 
+def test_a_continued_model_takes_a_new_languages_vectors_of_its_own_width(fit, write, tmp_path):
+    narrow, wide = write("Köln 1 0\nin 0 1\n", "narrow.vec"), write("in 1 0 2\n", "wide.vec")
+    assert fit("--vectors", f"de={narrow}", "--epochs", 1, out="first").status == 0
+    start = ("--from", tmp_path / "first", "--epochs", 1)
+    target = "nl=" + str(write("in O\nGent B-LOC\n\nin O\nLuik B-LOC\n"))
+    refused = fit(*start, "--vectors", f"nl={wide}", target=target, out="refused")
+    assert refused.status == 1 and "2 wide, but those for nl are 3" in refused.err
+    assert fit(*start, "--vectors", f"nl={narrow}", target=target).status == 0
+    assert crossling_ner.load(tmp_path / "out").languages == ["nl", "de"]
+
+
 def test_an_interrupted_run_resumes_and_a_model_is_never_overwritten_unasked(
     fit, tmp_path, monkeypatch
 ):
