@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 
+import numpy as np
 import torch
 from allennlp.common import Registrable
 
@@ -22,7 +23,7 @@ class Embedder(torch.nn.Module, Registrable):
     def device(self) -> torch.device:
         return next(self.parameters(), next(self.buffers(), torch.empty(0))).device
 
-    def ids(self, values: Sequence) -> torch.Tensor:
+    def ids(self, values: Sequence | np.ndarray) -> torch.Tensor:
         return torch.tensor(values, dtype=torch.long, device=self.device)
 
 
