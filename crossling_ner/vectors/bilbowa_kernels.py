@@ -1,32 +1,22 @@
 """BilBOWA's inner loops, compiled. They release the GIL, so threads share the vectors unlocked."""
 
-from collections.abc import Callable
-
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from crossling_ner.vectors.compiling import compiled
 
 Floats = NDArray[np.float32]
 Ids = NDArray[np.int32]
 
-_OPTIONS = {"nogil": True, "fastmath": True, "error_model": "numpy"}
 
-
-def _compiled(function: Callable) -> Callable:
-    try:
-        return njit(cache=True, **_OPTIONS)(function)
-    except RuntimeError:  # Numba has nowhere to write, so each process compiles anew
-        return njit(**_OPTIONS)(function)
-
-
-@_compiled
+@compiled
 def _next(state: NDArray[np.uint64]) -> int:
     """31 random bits from Knuth's MMIX generator; one state for each job keeps threads apart."""
     state[0] = state[0] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
     return np.int64(state[0] >> np.uint64(33))  # type: ignore[return-value]
 
 
-@_compiled
+@compiled
 def _thin_out(ids: Ids, keep: Floats, state: NDArray[np.uint64], kept: Ids) -> int:
     """Copy to `kept` the words that survive subsampling, and return their number."""
     count = 0
@@ -37,7 +27,7 @@ def _thin_out(ids: Ids, keep: Floats, state: NDArray[np.uint64], kept: Ids) -> i
     return count
 
 
-@_compiled
+@compiled
 def skip_gram_step(
     vectors: Floats, contexts: Floats, word: int, targets: Ids, rate: float, change: Floats
 ) -> None:
@@ -62,7 +52,7 @@ def skip_gram_step(
         vector[i] += change[i]
 
 
-@_compiled
+@compiled
 def train_text(
     vectors: Floats,
     contexts: Floats,
@@ -95,7 +85,7 @@ def train_text(
                     skip_gram_step(vectors, contexts, line[other], targets, rate, change)
 
 
-@_compiled
+@compiled
 def alignment_step(
     left_vectors: Floats, left: Ids, right_vectors: Floats, right: Ids, rate: float, clip: float
 ) -> None:
@@ -120,7 +110,7 @@ def alignment_step(
                 vector[i] -= step[i]
 
 
-@_compiled
+@compiled
 def train_pairs(
     left: tuple[Floats, Ids, NDArray[np.int64], Floats],
     right: tuple[Floats, Ids, NDArray[np.int64], Floats],
