@@ -3,26 +3,24 @@
 import dataclasses
 import json
 import os
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from allennlp.common import Params
 from allennlp.data import DatasetReader
 
-from crossling_ner.corpus import Sentence, Span
+from crossling_ner.corpus import Sentence
 from crossling_ner.corpus.source import Source
 from crossling_ner.errors import UserError
 from crossling_ner.experiments.configs import resolve_recipe
+from crossling_ner.experiments.scores import rates, scores_on_test
 from crossling_ner.experiments.suite import Job
 from crossling_ner.fitting.api import fit_job
 from crossling_ner.fitting.quiet_training import train_quietly
 from crossling_ner.fitting.request import FitJob
-from crossling_ner.fitting.scoring import Answers, answers_of
+from crossling_ner.fitting.scoring import answers_of
 from crossling_ner.fitting.untagged import UntaggedText
 from crossling_ner.locations import data_root, vectors_root
-from crossling_ner.scoring.calibration import calibration_error
-from crossling_ner.scoring.spans import SpanScores
 from crossling_ner.training.history import read_history
 
 _RATES = ("precision", "recall", "f1")
@@ -53,7 +51,8 @@ class ConfigKind:
         if "test_f1" not in scores:
             return scores
         reader = DatasetReader.from_params(Params(config["dataset_reader"]).duplicate())
-        language = config["model"]["languages"][0]
+        language, *others = config["model"]["languages"]
+        scores |= {key: metrics[key] for name in others if (key := f"test_f1_{name}") in metrics}
 
         def gold(key: str) -> list[Sentence]:
             datasets = reader.datasets(config[key]) if key in config else []
@@ -62,8 +61,8 @@ class ConfigKind:
         # AllenNLP's metric counts in tokens, which a name inside a word does not fit.
         dev = gold("validation_data_path")
         if any(sentence.raw for sentence in dev):
-            scores |= _rates("dev", answers_of(folder, dev, language))
-        return scores | _test_scores(folder, gold("test_data_path"), language)
+            scores |= rates("dev", answers_of(folder, dev, language))
+        return scores | scores_on_test(folder, gold("test_data_path"), language)
 
 
 class FitKind:
@@ -109,28 +108,6 @@ class FitKind:
             scores = {f"dev_{rate}": dev[rate] for rate in _RATES}
         if self._test is None:
             return scores
-        return scores | _test_scores(
+        return scores | scores_on_test(
             folder, Source.parse(self._test).read().sentences, self._job.language
         )
-
-
-def _test_scores(model: Path, gold: Sequence[Sentence], language: str) -> dict[str, float]:
-    answers = answers_of(model, gold, language)
-    scores = _rates("test", answers)
-    scores["test_calibration_error"] = calibration_error(*answers.confidences_and_verdicts())
-    if any(sentence.raw for sentence in gold):
-        return scores
-    # F1 over the types of single tokens, for the paper does not say which F1 it gives.
-    by_token = SpanScores.of(
-        map(_single_tokens, answers.gold), map(_single_tokens, answers.predicted)
-    )
-    return scores | {"test_token_f1": by_token.overall().f1}
-
-
-def _rates(split: str, answers: Answers) -> dict[str, float]:
-    rates = SpanScores.of(answers.gold, answers.predicted).overall().rates()
-    return {f"{split}_{name}": value for name, value in rates.items()}
-
-
-def _single_tokens(spans: Sequence[Span]) -> Sequence[Span]:
-    return [Span(n, n + 1, name) for start, end, name in spans for n in range(start, end)]
