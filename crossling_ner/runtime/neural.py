@@ -53,6 +53,7 @@ class NeuralNetwork(Network):
         output_dropout: Any = None,
         loss_weights: Any = None,
         loss_per: Any = None,
+        initializer: Any = None,
     ) -> None:
         self._model = model
         self._cached_words = cached_words

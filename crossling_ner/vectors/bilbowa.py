@@ -130,33 +130,51 @@ class _Language:
         self.noise = np.searchsorted(shares, points).astype(np.int32)
 
 
-def bilbowa_vectors(
-    texts: Mapping[str, EncodedText], aligned: Sequence[tuple[Side, Side]], settings: Settings
-) -> dict[str, NDArray[np.float32]]:
-    """With one thread, a seed gives the same vectors every time."""
-    from crossling_ner.vectors.bilbowa_kernels import train_pairs, train_text
+class Learner:
+    """
+    A training that is cut into `jobs`, which may run on several threads, or between other work.
 
-    generator = np.random.default_rng(settings.seed)
-    languages = {name: _Language(text, settings, generator) for name, text in texts.items()}
-    chunks = [
-        (languages[name], ids[start : start + _IDS_PER_JOB])
-        for name, text in texts.items()
-        for ids in text.files
-        for start in range(0, len(ids), _IDS_PER_JOB)
-    ]
-    pairs = [
-        [
-            (languages[s.language].vectors, s.ids, s.line_starts, languages[s.language].keep)
-            for s in sides
+    Args:
+        texts, aligned: As `read_texts` gives them.
+        settings: Its `threads` is left to the caller.
+    """
+
+    def __init__(
+        self,
+        texts: Mapping[str, EncodedText],
+        aligned: Sequence[tuple[Side, Side]],
+        settings: Settings,
+    ) -> None:
+        self._settings = settings
+        generator = np.random.default_rng(settings.seed)
+        languages = {name: _Language(text, settings, generator) for name, text in texts.items()}
+        self.vectors = {name: language.vectors for name, language in languages.items()}
+        self.contexts = {name: language.contexts for name, language in languages.items()}
+        chunks = [
+            (languages[name], ids[start : start + _IDS_PER_JOB])
+            for name, text in texts.items()
+            for ids in text.files
+            for start in range(0, len(ids), _IDS_PER_JOB)
         ]
-        for sides in (aligned if settings.weight else ())
-    ]
-    jobs = np.concatenate([generator.permutation(len(chunks)) for _ in range(settings.epochs)])
-    states = generator.integers(2**63, size=(len(jobs), 1), dtype=np.uint64)
+        self._pairs = [
+            [
+                (self.vectors[s.language], s.ids, s.line_starts, languages[s.language].keep)
+                for s in sides
+            ]
+            for sides in (aligned if settings.weight else ())
+        ]
+        self._chunks = [
+            chunks[n] for _ in range(settings.epochs) for n in generator.permutation(len(chunks))
+        ]
+        self.jobs = range(len(self._chunks))
+        self._states = generator.integers(2**63, size=(len(self.jobs), 1), dtype=np.uint64)
 
-    def work(job: int) -> None:
-        language, ids = chunks[jobs[job]]
-        rate = settings.rate * max(1e-4, 1 - job / len(jobs))
+    def work(self, job: int) -> None:
+        """Do one of the `jobs`. The later it is among them, the lower its rate."""
+        from crossling_ner.vectors.bilbowa_kernels import train_pairs, train_text
+
+        (language, ids), state, settings = self._chunks[job], self._states[job], self._settings
+        rate = settings.rate * max(1e-4, 1 - job / len(self.jobs))
         train_text(
             language.vectors,
             language.contexts,
@@ -166,13 +184,20 @@ def bilbowa_vectors(
             settings.window,
             settings.negatives,
             rate,
-            states[job],
+            state,
         )
-        for left, right in pairs:
-            count = 1 + len(ids) // (_WORDS_PER_PAIR * len(pairs))
-            train_pairs(left, right, count, rate * settings.weight, settings.clip, states[job])
+        for left, right in self._pairs:
+            count = 1 + len(ids) // (_WORDS_PER_PAIR * len(self._pairs))
+            train_pairs(left, right, count, rate * settings.weight, settings.clip, state)
 
+
+def bilbowa_vectors(
+    texts: Mapping[str, EncodedText], aligned: Sequence[tuple[Side, Side]], settings: Settings
+) -> dict[str, NDArray[np.float32]]:
+    """With one thread, a seed gives the same vectors every time."""
+    learner = Learner(texts, aligned, settings)
     with ThreadPoolExecutor(settings.threads or os.cpu_count()) as pool:
-        for _ in tqdm(pool.map(work, range(len(jobs))), "Training", len(jobs), disable=None):
+        done = pool.map(learner.work, learner.jobs)
+        for _ in tqdm(done, "Training", len(learner.jobs), disable=None):
             pass
-    return {name: language.vectors for name, language in languages.items()}
+    return learner.vectors

@@ -1,6 +1,9 @@
 // Murthy, Khapra and Bhattacharyya 2016. docs/configs.md explains each argument.
 local parts = import 'parts.libsonnet';
 
+// A small target gets more passes than the `fewest`.
+local passesFor(tokens, fewest) = std.max(fewest, std.floor(800000 / tokens));
+
 {
   experiment(
     target,
@@ -11,26 +14,38 @@ local parts = import 'parts.libsonnet';
     common_space=false,
     lowercase=false,
     schedule='minibatch',
-    select_on='all',
+    select_on='target',
     repeats={},
     loss_weights={},
     subsets={},
-    decoder={ type: 'transition', search: 'greedy' },
+    decoder={ type: 'transition', search: 'beam' },
     hidden_size=150,
-    projector_size=150,
+    projector_size=null,
     max_width=5,
     filters=30,
     epochs=null,
     lr=null,
     seed=1,
+    source_passes=2,
   )::
     local languages = [target] + sources;
     local sharing(part) = if std.member(share, part) then 'shared' else 'private';
     local or(value, default) = if value == null then default else value;
-    // A small training set gets more epochs, so that a model on its own is a fair baseline.
-    local share_of(language) = if language in subsets && 'fraction' in subsets[language] then subsets[language].fraction else 1;
-    local tokens = std.foldl(function(sum, language) sum + parts.trainingTokens[language] * share_of(language), languages, 0);
-    local passes = or(epochs, std.max(12, std.floor(1800000 / tokens)));
+    local kinds = if std.isArray(vectors) then vectors else [vectors];
+    // Equation 1 has no projector: it is there to join two languages' spaces.
+    local projects = !common_space && (sources != [] || projector_size != null);
+    // The target gets the same passes with a source as without.
+    local fraction = if target in subsets && 'fraction' in subsets[target] then subsets[target].fraction else 1;
+    local passes = or(epochs, passesFor(parts.trainingTokens[target] * fraction, 12));
+    // A source's passes are spread evenly over the target's.
+    local source_share = if source_passes == null then 1 else std.min(1, source_passes / passes);
+    local words(kind) = {
+      type: 'word_vectors',
+      tables: parts.byLanguage(languages, function(language) if kind != null then language + '.' + kind),
+      projector_size: if projects then or(projector_size, 150),
+      lowercase: lowercase,
+      word_dropout: if schedule == 'minibatch' then 0.5 else 0,
+    };
     assert std.setDiff(std.set(share), ['decoder', 'filters', 'projector']) == [] :
            'share takes filters, decoder and projector, not ' + share;
 
@@ -41,20 +56,14 @@ local parts = import 'parts.libsonnet';
       model+: {
         embedders: {
           filters: { type: 'character_cnn', max_width: max_width, filters: filters },
-          words: {
-            type: 'word_vectors',
-            tables: parts.byLanguage(languages, function(language) if vectors != null then language + '.' + vectors),
-            projector_size: if !common_space then projector_size,
-            lowercase: lowercase,
-            word_dropout: if schedule == 'minibatch' then 0.5 else 0,
-          },
+          words: words(kinds[0]),
           [if subwords != null then 'subwords']: { type: 'subwords', table: subwords },
-        },
-        encoder: { type: 'bilstm', hidden_size: hidden_size },
+        } + { ['words_' + kind]: words(kind) for kind in kinds[1:] },
+        encoder: { type: 'bilstm', hidden_size: hidden_size, [if schedule == 'minibatch' then 'bfloat16']: true },
         decoder: decoder,
         sharing: {
           filters: sharing('filters'),
-          [if !common_space then 'projector']: sharing('projector'),
+          [if projects then 'projector']: sharing('projector'),
           encoder: 'shared',
           decoder: sharing('decoder'),
         },
@@ -65,9 +74,18 @@ local parts = import 'parts.libsonnet';
       trainer+: { validation_metric: '+pooled_f1' },
     }
     + {
-      minibatch: parts.minibatch(passes, patience=std.max(4, std.floor(passes / 3)), lr=or(lr, 0.003), repeats=repeats),
+      minibatch: parts.minibatch(passes, lr=or(lr, 0.003), repeats=parts.byLanguage(sources, function(_) source_share) + repeats),
       sgd: parts.sgd(or(epochs, 100), or(lr, 0.4), repeats),
     }[schedule],
+
+  // To add to an experiment with no vectors: BilBOWA learns them while the tagger trains.
+  jointVectors:: {
+    local languages = self.model.languages,
+    vocabulary: { type: 'with_plain_text', languages: languages },
+    // With no table beneath it, a word's learned part is all that it has.
+    model+: { embedders+: { words+: { word_dropout: 0.05 } } },
+    trainer+: { callbacks+: [{ type: 'joint_bilbowa' }] },
+  },
 
   // Figure 4: a share of the Spanish training data. One seed's smaller shares lie inside its larger.
   figure4(percent, sources=[], share=[], vectors='imported', common_space=false, seed=1)::

@@ -50,6 +50,9 @@
     },
   },
 
+  // To add to `minibatch`: the rate falls evenly to nothing.
+  fallingRate:: { trainer+: { learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 20 } } },
+
   // The authors' schedule: a sentence a step, going back an epoch whenever the dev loss rises.
   sgd(epochs=100, lr=0.4, repeats={}):: {
     data_loader: { batch_sampler: { type: 'languages', batch_size: 1, repeats: repeats } },

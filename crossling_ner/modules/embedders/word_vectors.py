@@ -8,6 +8,7 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
 
 from crossling_ner.data import namespaces
+from crossling_ner.modules.dropout import drop
 from crossling_ner.modules.embedders.base import Embedder, WordEmbedder
 from crossling_ner.modules.sharing import PerLanguage, Sharing
 from crossling_ner.modules.word_table import WordTable
@@ -36,12 +37,12 @@ class FineTunedVectors(torch.nn.Module):
         self.table = table
         self.width = width
         self._norm = norm
-        self._rows_of = CorrectionRows(table, training_words)
-        self.corrections = WordTable(len(self._rows_of.of_entry) + 1, width, padding_idx=0)
+        self.rows_of = CorrectionRows(table, training_words)
+        self.corrections = WordTable(len(self.rows_of.of_entry) + 1, width, padding_idx=0)
 
     def forward(self, words: Sequence[str], dropout: float) -> torch.Tensor:
         device = self.corrections.weight.device
-        rows = torch.tensor(self._rows_of(words), device=device)
+        rows = torch.tensor(self.rows_of(words), device=device)
         if self.training and dropout:
             rows = rows * (torch.rand(len(words), device=device) >= dropout)
         corrections = self.corrections(rows)
@@ -58,7 +59,8 @@ class WordVectors(WordEmbedder):
     nothing. With `projector_size`, a linear map follows, whose sharing is the part "projector";
     without it the tables must lie in one space. Pretrained vectors are scaled to length `norm`.
     `word_dropout` hides a word's learned part, as it is hidden for every new word. `lowercase` and
-    `digits_as_zero` change a word before it is looked up.
+    `digits_as_zero` change a word before it is looked up. `projector_dropout` falls on the
+    projector's input: by copying what it reads, a projector can undo any dropout after it.
     """
 
     def __init__(
@@ -74,8 +76,10 @@ class WordVectors(WordEmbedder):
         fine_tune: bool = True,
         norm: Optional[float] = 8.0,
         word_dropout: float = 0.0,
+        projector_dropout: float = 0.0,
     ) -> None:
         super().__init__()
+        self._projector_dropout = projector_dropout
         self._lowercase = lowercase
         self._digits_as_zero = digits_as_zero
         self._word_dropout = word_dropout
@@ -112,7 +116,11 @@ class WordVectors(WordEmbedder):
 
     def forward(self, words: Sequence[str], language: str) -> torch.Tensor:
         vectors = self.vectors[language](self._normalise(words), self._word_dropout)
-        return vectors if self.projector is None else self.projector[language](vectors)
+        if self.projector is None:
+            return vectors
+        if self.training:
+            vectors = drop(vectors, self._projector_dropout)
+        return self.projector[language](vectors)
 
     def _normalise(self, words: Sequence[str]) -> Sequence[str]:
         return lookup_forms(words, self._lowercase, self._digits_as_zero)
