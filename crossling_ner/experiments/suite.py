@@ -13,7 +13,8 @@ from crossling_ner.locations import CONFIGS
 
 RESULT_FORMAT = 1
 SUITES = (
-    *("table2", "table3a", "table3b", "figure4", "shortfall", "sgd", "lecture", "vectors"),
+    *("table2", "table3a", "table3b", "figure4", "shortfall", "sgd", "rivals", "variants"),
+    *("sharing", "lecture", "vectors"),
     *("bases", "masakhaner", "few_sentences", "ablation", "learning_curve", "european"),
 )
 

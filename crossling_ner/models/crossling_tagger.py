@@ -19,7 +19,6 @@ from crossling_ner.modules.bilstm import BiLstm
 from crossling_ner.modules.decoders.base import Decoder
 from crossling_ner.modules.decoders.lattice import FORBIDDEN
 from crossling_ner.modules.decoders.search import Found
-from crossling_ner.modules.dropout import drop
 from crossling_ner.modules.embedders.base import Embedder
 from crossling_ner.modules.embedders.stack import EmbedderStack
 from crossling_ner.modules.sharing import Sharing
@@ -155,4 +154,9 @@ class CrosslingTagger(SpanTagger):
         return torch.tensor([[own[language]] for language in languages], device=device)
 
     def _drop(self, values: torch.Tensor, rate: float) -> torch.Tensor:
-        return drop(values, rate) if self.training else values
+        if not self.training or not rate:
+            return values
+        # Drawing random numbers is slow on a CPU, so each draw serves four values.
+        draws = values.new_empty(values.numel() // 4 + 1, dtype=torch.int64).random_(-(2**63), None)
+        chances = draws.view(torch.int16)[: values.numel()].view(values.shape).to(values.dtype)
+        return values * chances.ge_((rate - 0.5) * 2**16).div_(1 - rate)

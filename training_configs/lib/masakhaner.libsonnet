@@ -42,16 +42,26 @@ local tuned = {
     test_data_path: split(language, 'test'),
   },
 
-  // The paper's model on the target alone, which has no word vectors.
-  paper(count):: function(language)
+  // The paper's model, which has no word vectors here. With `english`, that shares all but its words.
+  paper(count, english=false):: function(language)
     local best = tuned[language];
+    local few = count != null;
     paper.experiment(
-      language, vectors=null, epochs=40, hidden_size=100, max_width=best.max_width, filters=best.filters, lr=best.lr
+      language,
+      sources=if english then ['en'] else [],
+      share=if english then ['filters', 'decoder'] else [],
+      vectors=null,
+      epochs=if few then 40 else 12,
+      hidden_size=100,
+      max_width=best.max_width,
+      filters=best.filters,
+      lr=if few then best.lr else 0.005,
+      source_passes=1,
     ) + {
-      train_data_path: { [language]: split(language, 'train', count) },
+      train_data_path+: { [language]: split(language, 'train', count) },
       validation_data_path: { [language]: dev(language, count) },
       test_data_path: { [language]: split(language, 'test') },
-      data_loader+: { batch_sampler+: { batch_size: 8 } },
+      data_loader+: { batch_sampler+: { batch_size: if few then 8 else 16 } },
     },
 
   // Adelani et al. 2021, with all the training data.

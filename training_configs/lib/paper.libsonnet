@@ -3,6 +3,12 @@ local parts = import 'parts.libsonnet';
 
 // A small target gets more passes than the `fewest`.
 local passesFor(tokens, fewest) = std.max(fewest, std.floor(800000 / tokens));
+// A projector starts by changing nothing, and learns slowly. Otherwise it costs a language more
+// than a source gives.
+local gentleProjector = {
+  model+: { initializer: { regexes: [['projector.*weight', 'eye'], ['projector.*bias', 'zero']] } },
+  trainer+: { optimizer+: { local lr = self.lr, parameter_groups: [[['projector'], { lr: lr / 10 }]] } },
+};
 
 {
   experiment(
@@ -42,7 +48,7 @@ local passesFor(tokens, fewest) = std.max(fewest, std.floor(800000 / tokens));
     local words(kind) = {
       type: 'word_vectors',
       tables: parts.byLanguage(languages, function(language) if kind != null then language + '.' + kind),
-      projector_size: if projects then or(projector_size, 150),
+      projector_size: if projects then or(projector_size, if kind == null then 100 else 300),
       lowercase: lowercase,
       word_dropout: if schedule == 'minibatch' then 0.5 else 0,
     };
@@ -74,7 +80,8 @@ local passesFor(tokens, fewest) = std.max(fewest, std.floor(800000 / tokens));
       trainer+: { validation_metric: '+pooled_f1' },
     }
     + {
-      minibatch: parts.minibatch(passes, lr=or(lr, 0.003), repeats=parts.byLanguage(sources, function(_) source_share) + repeats),
+      minibatch: parts.minibatch(passes, lr=or(lr, 0.003), repeats=parts.byLanguage(sources, function(_) source_share) + repeats)
+                 + if projects then gentleProjector else {},
       sgd: parts.sgd(or(epochs, 100), or(lr, 0.4), repeats),
     }[schedule],
 
@@ -88,9 +95,12 @@ local passesFor(tokens, fewest) = std.max(fewest, std.floor(800000 / tokens));
   },
 
   // Figure 4: a share of the Spanish training data. One seed's smaller shares lie inside its larger.
+  // The network is smaller and the passes fewer than Table 2's, for the figure takes 54 runs.
   figure4(percent, sources=[], share=[], vectors='imported', common_space=false, seed=1)::
     $.experiment(
       'es', sources, share, vectors, common_space=common_space, seed=seed,
       subsets={ es: { fraction: percent / 100, seed: seed } },
-    ),
+      hidden_size=100, max_width=4, filters=20,
+      epochs=passesFor(parts.trainingTokens.es * percent / 100, 8),
+    ) + { validation_data_path+: { es+: { fraction: 0.4, seed: 1 } } },
 }

@@ -1,11 +1,3 @@
-local lecture = import '../lib/lecture.libsonnet';
-local paper = import '../lib/paper.libsonnet';
-
-local rival(name, config, published) = [
-  { name: language + '_' + name, published: published[language], config: config(language) }
-  for language in ['en', 'es', 'nl']
-];
-
 {
   title: 'Table 2: one language alone',
   runs: [

@@ -1,6 +1,7 @@
 """Pretrained word vectors, fine-tuned, with the paper's linear projector."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Optional
 
 import torch
@@ -8,7 +9,6 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
 
 from crossling_ner.data import namespaces
-from crossling_ner.modules.dropout import drop
 from crossling_ner.modules.embedders.base import Embedder, WordEmbedder
 from crossling_ner.modules.sharing import PerLanguage, Sharing
 from crossling_ner.modules.word_table import WordTable
@@ -17,6 +17,7 @@ from crossling_ner.runtime.embedders.word_vectors import (
     lookup_forms,
     pretrained_vectors,
 )
+from crossling_ner.runtime.packing import Floats
 from crossling_ner.vectors.table import VectorTable
 
 
@@ -42,14 +43,24 @@ class FineTunedVectors(torch.nn.Module):
 
     def forward(self, words: Sequence[str], dropout: float) -> torch.Tensor:
         device = self.corrections.weight.device
-        rows = torch.tensor(self.rows_of(words), device=device)
+        own_rows = self.rows_of(words)
+        rows = torch.tensor(own_rows, device=device)
         if self.training and dropout:
             rows = rows * (torch.rand(len(words), device=device) >= dropout)
         corrections = self.corrections(rows)
         if self.table is None:
             return corrections
-        vectors = pretrained_vectors(self.table, words, self._norm)
+        if self.training and all(own_rows):
+            vectors = self._pretrained_by_row[own_rows]
+        else:
+            vectors = pretrained_vectors(self.table, words, self._norm)
         return corrections + torch.from_numpy(vectors).to(device)
+
+    @cached_property
+    def _pretrained_by_row(self) -> Floats:
+        """The training words' vectors, which are slow to look up and decode for every batch."""
+        assert self.table is not None
+        return pretrained_vectors(self.table, ["", *self.rows_of.of_entry], self._norm)
 
 
 @Embedder.register("word_vectors")
@@ -59,8 +70,7 @@ class WordVectors(WordEmbedder):
     nothing. With `projector_size`, a linear map follows, whose sharing is the part "projector";
     without it the tables must lie in one space. Pretrained vectors are scaled to length `norm`.
     `word_dropout` hides a word's learned part, as it is hidden for every new word. `lowercase` and
-    `digits_as_zero` change a word before it is looked up. `projector_dropout` falls on the
-    projector's input: by copying what it reads, a projector can undo any dropout after it.
+    `digits_as_zero` change a word before it is looked up.
     """
 
     def __init__(
@@ -76,10 +86,8 @@ class WordVectors(WordEmbedder):
         fine_tune: bool = True,
         norm: Optional[float] = 8.0,
         word_dropout: float = 0.0,
-        projector_dropout: float = 0.0,
     ) -> None:
         super().__init__()
-        self._projector_dropout = projector_dropout
         self._lowercase = lowercase
         self._digits_as_zero = digits_as_zero
         self._word_dropout = word_dropout
@@ -116,11 +124,7 @@ class WordVectors(WordEmbedder):
 
     def forward(self, words: Sequence[str], language: str) -> torch.Tensor:
         vectors = self.vectors[language](self._normalise(words), self._word_dropout)
-        if self.projector is None:
-            return vectors
-        if self.training:
-            vectors = drop(vectors, self._projector_dropout)
-        return self.projector[language](vectors)
+        return vectors if self.projector is None else self.projector[language](vectors)
 
     def _normalise(self, words: Sequence[str]) -> Sequence[str]:
         return lookup_forms(words, self._lowercase, self._digits_as_zero)

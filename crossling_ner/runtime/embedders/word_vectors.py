@@ -64,7 +64,6 @@ class WordVectors(WordEmbedder):
         fine_tune: bool = True,
         norm: float | None = 8.0,
         word_dropout: float = 0.0,
-        projector_dropout: float = 0.0,
     ) -> None:
         name = tables[part.language]
         self._table = part.model.table(name) if name else None
