@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -52,6 +53,9 @@ class ConfigKind:
             return scores
         reader = DatasetReader.from_params(Params(config["dataset_reader"]).duplicate())
         language, *others = config["model"]["languages"]
+        for key, value in metrics.items():
+            if by_type := re.fullmatch(f"best_validation_([a-z1]+)_{language}_(.+)", key):
+                scores[f"dev_{by_type[1]}_{by_type[2]}"] = value
         scores |= {key: metrics[key] for name in others if (key := f"test_f1_{name}") in metrics}
 
         def gold(key: str) -> list[Sentence]:

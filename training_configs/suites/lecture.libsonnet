@@ -1,3 +1,11 @@
+local lecture = import '../lib/lecture.libsonnet';
+
+// tools/make_name_lists.py writes them.
+local lists = { [type]: 'out/names/%s.txt' % type for type in ['LOC', 'MISC', 'ORG', 'PER'] };
+local withLists = (import '../lecture/blstm_cnn_emb_lex.jsonnet') + {
+  model+: { embedders+: { lex: lecture.lexicon(lists, training_names=false) }, encoder+: { bfloat16: true } },
+};
+
 {
   title: "The lecture's taggers on CoNLL-2003 English",
   runs: [
@@ -9,5 +17,6 @@
     { name: 'blstm_cnn', published: 83.38, config: import '../lecture/blstm_cnn.jsonnet' },
     { name: 'blstm_cnn_emb', published: 90.91, config: import '../lecture/blstm_cnn_emb.jsonnet' },
     { name: 'blstm_cnn_emb_lex', published: 91.62, config: import '../lecture/blstm_cnn_emb_lex.jsonnet' },
+    { name: 'blstm_cnn_emb_lists', published: 91.62, config: withLists },
   ],
 }
