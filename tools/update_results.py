@@ -1,16 +1,21 @@
 """
-Rewrite the manual's result tables and plots from the files in results/.
+Rewrite the manual's result tables, figures and plots from the files in results/.
 
 A table stands under a line such as `<!-- results: table3a test_f1 dev_f1 -->`, which names its
 suite and scores; `<!-- curves: figure4 test_f1 -->` gives a row a curve, and
-`<!-- languages: ablation test_f1 -->` a column a language.
-A plot is `docs/images/SUITE.png`.
+`<!-- languages: ablation test_f1 -->` a column a language, and `<!-- types: lecture maxent -->` a
+row a type of one run. A plot is `docs/images/SUITE.png`.
+
+A figure in prose is followed by its sum, in the methods of `Figures`: `88.4<!-- = mean('de') -->`.
+It keeps its number of decimals, and its plus sign if it has a sign. `±` may join a `gain` to its
+`error`: `+1.0 ± 0.3<!-- = gain('de_nl_both', 'de') -->`.
 """
 
 import re
 from functools import cache
 from pathlib import Path
 
+from crossling_ner.experiments.figures import Figures
 from crossling_ner.experiments.report import Report
 from crossling_ner.experiments.suite import SUITES, Suite
 
@@ -20,6 +25,11 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 _TABLE = re.compile(r"^(<!-- results: (\w+) ([\w ]+) -->\n)(?:\|.*\n)*", re.MULTILINE)
 _CURVES = re.compile(r"^(<!-- curves: (\w+) (\w+) -->\n)(?:\|.*\n)*", re.MULTILINE)
 _LANGUAGES = re.compile(r"^(<!-- languages: (\w+) (\w+) -->\n)(?:\|.*\n)*", re.MULTILINE)
+_TYPES = re.compile(r"^(<!-- types: (\w+) (\w+) -->\n)(?:\|.*\n)*", re.MULTILINE)
+_FIGURE = re.compile(
+    r"(?P<sign>[+\N{MINUS SIGN}]?)\d+(\.(?P<decimals>\d+))?(?P<error> ± [\d.]+)?"
+    r"(?P<comment><!-- = (?P<sum>.+?) -->)"
+)
 
 
 @cache
@@ -27,7 +37,32 @@ def report(suite: str) -> Report:
     return Report(Suite(suite), ROOT / "results")
 
 
+@cache
+def _functions() -> dict[str, object]:
+    figures = Figures(ROOT / "results")
+    return {name: getattr(figures, name) for name in dir(figures) if not name.startswith("_")}
+
+
+def _figure(found: re.Match[str]) -> str:
+    digits = len(found["decimals"] or "")
+    value = round(eval(found["sum"], dict(_functions())), digits) + 0  # which turns -0.0 into 0.0
+    text = f"{value:{'+' if found['sign'] else ''}.{digits}f}".replace("-", "\N{MINUS SIGN}")
+    if found["error"]:
+        text += f" ± {eval(found['sum'], {'gain': _functions()['error']}):.{digits}f}"
+    return text + found["comment"]
+
+
+def without_generated(page: str) -> str:
+    """What is left of `page` for a writer to get wrong."""
+    for pattern in (_TABLE, _CURVES, _LANGUAGES, _TYPES, _FIGURE):
+        page = pattern.sub("", page)
+    return page
+
+
 def with_current_tables(page: str) -> str:
+    """`page` with its tables and figures as the results now give them."""
+    page = _FIGURE.sub(_figure, page)
+    page = _TYPES.sub(lambda found: found[1] + report(found[2]).type_table(found[3]), page)
     page = _CURVES.sub(lambda found: found[1] + report(found[2]).curve_table(found[3]), page)
     page = _LANGUAGES.sub(lambda found: found[1] + report(found[2]).language_table(found[3]), page)
     return _TABLE.sub(lambda found: found[1] + report(found[2]).table(found[3].split()), page)

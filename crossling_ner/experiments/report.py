@@ -1,7 +1,7 @@
 """A suite's results as a table and a plot."""
 
 from collections.abc import Sequence
-from itertools import cycle
+from itertools import cycle, product
 from pathlib import Path
 from statistics import mean, stdev
 from typing import Any
@@ -10,7 +10,11 @@ from crossling_ner.experiments.suite import Run, Suite, read_result
 from crossling_ner.stack import import_extra
 
 _COLUMNS = {"test_f1": "test F1", "test_token_f1": "token F1", "dev_f1": "dev F1"}
-_HEADINGS = _COLUMNS | {"test_calibration_error": "calibration error"}
+_HEADINGS = _COLUMNS | {
+    "test_calibration_error": "calibration error",
+    "test_recall_after_bracket": "recall of places after `(`",
+    "test_recall_ending_ia": "recall of places in *-ia*",
+}
 
 
 class Report:
@@ -44,7 +48,7 @@ class Report:
         for run in self._suite.runs:
             curves.setdefault((run.panel, run.curve), {})[run.x] = _summary(self.scores(run, score))
         rows = [[curve, *(cells.get(x, "") for x in xs)] for (_, curve), cells in curves.items()]
-        return _markdown([[_COLUMNS[score], *(f"{x:g}" for x in xs)], *rows])
+        return _markdown([[_HEADINGS[score], *(f"{x:g}" for x in xs)], *rows])
 
     def language_table(self, score: str = "test_f1") -> str:
         """A row for each point of a curve, and a column for each language and for their mean."""
@@ -66,6 +70,18 @@ class Report:
         for name, scores in self._suite.rivals.items() if score == "test_f1" else ():
             cells = [*(scores[language] for language in languages), mean(scores.values())]
             rows.append([name, *(f"{cell:.1f}" for cell in cells), "", ""])
+        return _markdown(rows)
+
+    def type_table(self, name: str) -> str:
+        """The precision, recall and F1 of the run called `name`, with a row for each type."""
+        run = next(run for run in self._suite.runs if run.name == name)
+        columns = list(product(("dev", "test"), ("precision", "recall", "f1")))
+        scored = [key for result in self._results[name] for key in result["scores"]]
+        types = {key.split("_", 2)[2] for key in scored if key.startswith("test_precision_")}
+        rows = [["type", *(f"{split} {rate.replace('f1', 'F1')}" for split, rate in columns)]]
+        for label, ending in [*((each, f"_{each}") for each in sorted(types)), ("all", "")]:
+            keys = (f"{split}_{rate}{ending}" for split, rate in columns)
+            rows.append([label, *(_summary(self.scores(run, key)) for key in keys)])
         return _markdown(rows)
 
     def _means(self, runs: Sequence[Run], score: str = "test_f1") -> list[float]:

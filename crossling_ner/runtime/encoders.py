@@ -26,7 +26,7 @@ def _direction(part: Part, suffix: str = "") -> Direction:
     return Direction(*(part.weight(f"{name}_l0{suffix}") for name in Direction._fields))
 
 
-def _bilstm(part: Part, columns: Columns, hidden_size: int, bfloat16: bool = False) -> Recurrent:
+def _bilstm(part: Part, columns: Columns, hidden_size: int) -> Recurrent:
     return Lstm([_direction(part.child(name)) for name in ("rightward", "leftward")])
 
 

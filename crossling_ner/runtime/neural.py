@@ -54,6 +54,7 @@ class NeuralNetwork(Network):
         loss_weights: Any = None,
         loss_per: Any = None,
         initializer: Any = None,
+        bfloat16: Any = None,
     ) -> None:
         self._model = model
         self._cached_words = cached_words

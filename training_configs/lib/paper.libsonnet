@@ -6,7 +6,8 @@ local passesFor(tokens, fewest) = std.max(fewest, std.floor(800000 / tokens));
 // A projector starts by changing nothing, and learns slowly. Otherwise it costs a language more
 // than a source gives.
 local gentleProjector = {
-  model+: { initializer: { regexes: [['projector.*weight', 'eye'], ['projector.*bias', 'zero']] } },
+  // A model whose config has a dot in it is not opened, for that could name code to import.
+  model+: { initializer: { regexes: [[@'projector\S*weight', 'eye'], [@'projector\S*bias', 'zero']] } },
   trainer+: { optimizer+: { local lr = self.lr, parameter_groups: [[['projector'], { lr: lr / 10 }]] } },
 };
 
@@ -65,7 +66,7 @@ local gentleProjector = {
           words: words(kinds[0]),
           [if subwords != null then 'subwords']: { type: 'subwords', table: subwords },
         } + { ['words_' + kind]: words(kind) for kind in kinds[1:] },
-        encoder: { type: 'bilstm', hidden_size: hidden_size, [if schedule == 'minibatch' then 'bfloat16']: true },
+        encoder: { type: 'bilstm', hidden_size: hidden_size },
         decoder: decoder,
         sharing: {
           filters: sharing('filters'),
@@ -76,6 +77,7 @@ local gentleProjector = {
         dropout: 0.5,
         output_dropout: if schedule == 'minibatch' then 0.3 else 0,
         loss_weights: loss_weights,
+        [if schedule == 'minibatch' then 'bfloat16']: true,
       },
       trainer+: { validation_metric: '+pooled_f1' },
     }

@@ -10,10 +10,10 @@ local gru(size) = { type: 'gru', hidden_size: size, bidirectional: true };
       words: lecture.pretrained([language]),
       characters: { type: 'characters', size: 25, encoder: { type: 'lstm', hidden_size: 25, bidirectional: true } },
     },
-    lecture.blstm(hidden_size=100) + { bfloat16: true },
+    lecture.blstm(hidden_size=100),
     lecture.crf,
     languages=[language],
-  ),
+  ) + { model+: { bfloat16: true } },
 
   // Yang et al. 2016: GRUs and a CRF. `sources` share only the character level.
   yang(language, sources=[]):: lecture.network(

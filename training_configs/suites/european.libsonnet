@@ -18,7 +18,7 @@ local run(language, published, sources=[], options={}) = {
   },
 };
 // Dutch dev gains nothing from the rest of the 12 to 16 epochs that these corpora would get.
-local quick = { epochs: 8, changes: '{ model+: { encoder+: { bfloat16: true } } }' };
+local quick = { epochs: 8, changes: '{ model+: { bfloat16: true } }' };
 
 {
   title: '`fit --no-base` on the paper\'s languages',
