@@ -11,6 +11,7 @@ from tests.paths import FIXTURES, ROOT
 tool = runpy.run_path(str(ROOT / "tools/update_results.py"))
 each_page = pytest.mark.parametrize("page", tool["PAGES"], ids=lambda page: page.name)
 RESULTS = [read_result(path) for path in (ROOT / "results").glob("*.json")]
+PUBLISHED = {run.published for name in SUITES for run in Suite(name).runs}
 
 
 def sections(page):
@@ -28,6 +29,29 @@ def numbers(text):
 def test_tables_show_the_committed_results(page):
     text = page.read_text(encoding="utf-8")
     assert tool["with_current_tables"](text) == text, "run tools/update_results.py"
+
+
+@each_page
+def test_a_page_of_results_has_no_score_typed_by_hand(page):
+    text = page.read_text(encoding="utf-8")
+    written = tool["without_generated"](text)
+    if written == text:
+        return
+    written = re.sub(r"^```.*?^```", "", written, flags=re.MULTILINE | re.DOTALL)
+    written = re.sub(
+        r"^<!-- (published|measured: .*) -->\n(.+\n)*", "", written, flags=re.MULTILINE
+    )
+    # The README's rows are held to the sections that they link to.
+    written = re.sub(r"^\| \[.*\]\(docs/.*", "", written, flags=re.MULTILINE)
+    scores = re.findall(r"(?<![\d.,])\d\d\.\d\d?(?!\d)|\d[\d.]*(?= points?\b)", written)
+    assert [score for score in scores if float(score) not in PUBLISHED] == []
+
+
+def test_a_changed_figure_is_put_right():
+    page = "German: 11.1<!-- = mean('de', seed=1) -->, +5.00 ± 1<!-- = gain('de', 'de') -->."
+    score = 100 * read_result(ROOT / "results/de.seed1.json")["scores"]["test_f1"]
+    expected = page.replace("11.1", f"{score:.1f}").replace("5.00 ± 1", "0.00 ± 0.00")
+    assert tool["with_current_tables"](page) == expected
 
 
 @each_page

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from collections import defaultdict
 
 import pytest
 
@@ -33,10 +34,27 @@ def suite(write):
 
 def test_the_papers_suites():
     sizes = [len(Suite(name).runs) for name in ("table2", "table3a", "table3b", "figure4")]
-    assert sizes == [3, 10, 6, 54]
+    assert sizes == [3, 10, 7, 54]
     job = next(job for job in Suite("figure4").jobs(seed=2) if job.name == "es_en_both_30")
     spanish = job.config["train_data_path"]["es"]
     assert (spanish["fraction"], spanish["seed"], job.config["pytorch_seed"]) == (0.3, 2, 2)
+
+
+@pytest.mark.parametrize("suite", ["table3a", "table3b", "figure4", "sharing"])
+def test_a_source_changes_neither_the_targets_passes_nor_its_selection(suite):
+    treatments = defaultdict(list)
+    for run in Suite(suite).runs:
+        target = run.config["model"]["languages"][0]
+        batches, trainer = run.config["data_loader"]["batch_sampler"], run.config["trainer"]
+        treatments[json.dumps(run.config["train_data_path"][target])].append(
+            [
+                trainer["num_epochs"] * batches["repeats"].get(target, 1),
+                *(trainer["patience"], trainer["optimizer"]["lr"], batches["batch_size"]),
+                *(run.config["validation_data_path"], run.config["model"]["encoder"]),
+            ]
+        )
+    for first, *others in treatments.values():
+        assert others and all(other == first for other in others)
 
 
 def test_a_killed_suite_loses_no_finished_run_and_repeats_none(cli, suite, tmp_path):

@@ -20,13 +20,22 @@ THREE_LANGUAGES = (
     " subsets={en: {fraction: 0.1}},"
     " decoder={type: 'transition', search: 'beam', constrained: true})"
 )
-WITHOUT_VECTORS = (THREE_LANGUAGES, "lecture/blstm", "lecture/blstm_cnn")
+WITHOUT_VECTORS = (
+    THREE_LANGUAGES,
+    "de_nl_joint_vectors",
+    "lecture/blstm",
+    "lecture/blstm_cnn",
+    "baselines/byte_to_span",
+)
 KINDS = [
     "de",
     "es",
     "de_en_filters",
     "de_es_decoder",
     "de_nl_all",
+    "de_nl_joint_vectors",
+    "paper.experiment('de', vectors=['imported', 'bilbowa-de-en'])",
+    "paper.experiment('de') + {model+: {encoder+: {type: 'gru', bidirectional: true}}}",
     "paper.experiment('de', ['nl'], schedule='sgd')",
     THREE_LANGUAGES,
     *(name for name in OURS if name.startswith(("lecture/", "baselines/"))),
@@ -36,7 +45,8 @@ KINDS = [
 @pytest.mark.parametrize("name", [name for name in OURS if "maxent" not in name])
 def test_every_config_builds_and_gives_a_loss(name, transformer):
     settings = config(name, sentences=4)
-    settings["model"]["embedders"].get("transformer", {})["pretrained"] = str(transformer)
+    embedders = settings["model"].get("embedders", {})
+    embedders.get("transformer", {})["pretrained"] = str(transformer)
     model, instances = build(settings)
     assert 0 < model(**tensors(instances, model))["loss"] < float("inf")
 
@@ -46,7 +56,8 @@ def test_each_kind_trains_saves_and_reloads_without_its_data(name, tmp_path, mon
     settings = config(name, sentences=64, epochs=15 if name in WITHOUT_VECTORS else 3)
     if "sgd" not in name:
         settings["data_loader"].get("batch_sampler", {}).update(batch_size=8)
-    ((language, test),) = settings["test_data_path"].items()
+    language = settings["model"]["languages"][0]
+    test = settings["test_data_path"][language]
     sentences = sample(test["path"])
     archive = shutil.move(train(settings, tmp_path / "run"), tmp_path)
     metrics = json.loads((tmp_path / "run/metrics.json").read_text())
@@ -60,6 +71,10 @@ def test_each_kind_trains_saves_and_reloads_without_its_data(name, tmp_path, mon
     predictor = Predictor.from_archive(load_archive(archive))
     for sentence, result in zip(sentences, results, strict=True):
         assert predictor.predict_json(sentence.to_json())["spans"] == result.to_json()["spans"]
+
+
+def test_a_joint_model_opens_in_pytorch_too(tagger):
+    assert tagger.model.languages == ["de", "nl"]
 
 
 @pytest.mark.skipif(not importlib.util.find_spec("allennlp_models"), reason="needs `baselines`")
