@@ -13,6 +13,7 @@ local spectral(sources=[], share=[]) =
     { name: 'de_nl_spectral', published: 89.66, config: spectral(['nl'], both) },
     { name: 'de_es_spectral', published: 89.02, config: spectral(['es'], both) },
     { name: 'de', published: 87.64, config: import '../de.jsonnet' },
+    { name: 'de_longer', published: 87.64, config: paper.experiment('de', epochs=24) },
     // What `crossling-ner search training_configs/de.jsonnet --trials 20` chose.
     { name: 'de_searched', published: 87.64, config: paper.experiment('de', max_width=7, filters=20, lr=0.005) },
     { name: 'de_nl_both', published: 89.66, config: import '../de_nl_both.jsonnet' },
