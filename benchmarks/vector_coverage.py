@@ -34,6 +34,5 @@ if __name__ == "__main__":
             total[group] += 1
             missed[group] += span not in found
     for group, count in total.most_common():
-        print(
-            f"{group}: {count} names, {missed[group]} missed, recall {1 - missed[group] / count:.1%}"
-        )
+        recall = 1 - missed[group] / count
+        print(f"{group}: {count} names, {missed[group]} missed, recall {recall:.1%}")

@@ -158,14 +158,15 @@ class ByteToSpan(SpanTagger):
             lengths = choose(list(map(self._allowed_lengths, segments, (s for s, _ in starts))))
             types = choose([range(self._first_type, self.output.out_features)] * len(segments))
             for n, chosen in enumerate(zip(starts, lengths, types, strict=True)):
-                (start, length, name), chances = zip(*chosen, strict=True)
+                start, length, name = (symbol for symbol, _ in chosen)
                 if start == _STOP:
                     free[n] = self._length
                     continue
                 start -= self._first_start
                 free[n] = start + length - self._first_length + 1
-                name = self._types[name - self._first_type]
-                mentions[n].append(Mention(start, free[n], name, math.prod(chances)))
+                probability = math.prod(chance for _, chance in chosen)
+                entity_type = self._types[name - self._first_type]
+                mentions[n].append(Mention(start, free[n], entity_type, probability))
         return mentions
 
     def _allowed_starts(self, segment: Segment, free: int) -> list[int]:

@@ -57,8 +57,14 @@ class _Recurrence(torch.autograd.Function):
     ) -> torch.Tensor:
         batch, tokens, size = steps[0].stop, steps[-1].stop, weight.size(1)
         previous_states = table.new_zeros(2, tokens + -tokens % _ROW_MULTIPLE, size)
-        kept = [torch.empty(2, tokens, width).numpy() for width in (4 * size, size, size)]
-        trace = Trace(rows.numpy(), places.numpy(), *kept, _bits(previous_states))
+        trace = Trace(
+            rows.numpy(),
+            places.numpy(),
+            gates=np.empty((2, tokens, 4 * size), np.float32),
+            previous_cells=np.empty((2, tokens, size), np.float32),
+            cell_tanhs=np.empty((2, tokens, size), np.float32),
+            previous_states=_bits(previous_states),
+        )
         states, from_states = table.new_zeros(2, batch, size), table.new_zeros(2, batch, 4 * size)
         cells, output = torch.zeros(2, batch, size), torch.zeros(length, size)
         arrays = (_bits(table), _bits(from_states), _bits(states), cells.numpy(), output.numpy())
