@@ -32,7 +32,7 @@ def config(name, *, sentences=20, epochs=1):
         _shrink(settings["model"])
     for source in settings["train_data_path"].values():
         source.setdefault("fraction" if "fraction" in source else "count", sentences)
-    for source in settings["validation_data_path"].values():
+    for source in settings.get("validation_data_path", {}).values():
         source.pop("count", None)  # which may be more than the sample has
     if "num_epochs" in settings["trainer"]:
         settings["trainer"] |= {"num_epochs": epochs, "patience": None}

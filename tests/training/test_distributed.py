@@ -10,6 +10,7 @@ from tests.training_tools import config, sample
 
 def test_two_cpu_workers_see_each_sentence_once_and_report_true_scores(write, tmp_path):
     settings = config("de_nl_filters", epochs=3)
+    settings["data_loader"]["batch_sampler"]["repeats"] = {}
     settings["train_data_path"]["de"]["count"], settings["train_data_path"]["nl"]["count"] = 75, 6
     settings["data_loader"]["batch_sampler"]["batch_size"] = 4
     settings["trainer"]["callbacks"].append({"type": "worker_log"})
