@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 from crossling_ner.commands.arguments import positive
 from crossling_ner.vectors.bilbowa import Settings
+from crossling_ner.vectors.plain_text import MAX_WORDS, MIN_COUNT
 from crossling_ner.vectors.subwords import DEFAULT_MODEL
 from crossling_ner.vectors.table import PRECISIONS
 
@@ -72,9 +73,9 @@ def _import(parser: ArgumentParser) -> None:
 def _from_text(parser: ArgumentParser, width: int) -> None:
     parser.add_argument("--width", type=positive, default=width, help=_DEFAULT)
     parser.add_argument(
-        "--min-count", type=positive, default=5, help="leave out rarer words; " + _DEFAULT
+        "--min-count", type=positive, default=MIN_COUNT, help="leave out rarer words; " + _DEFAULT
     )
-    parser.add_argument("--max-words", type=positive, default=300_000, help=_DEFAULT)
+    parser.add_argument("--max-words", type=positive, default=MAX_WORDS, help=_DEFAULT)
     parser.add_argument("--keep-case", action="store_true", help="default: lower-case the text")
     parser.add_argument("--seed", type=int, default=0, help=_DEFAULT)
 

@@ -26,10 +26,6 @@ class Figures:
         """The mean `score` of `runs`, over all their seeds or with one `seed`."""
         return mean(self._scores(runs, score, seed))
 
-    def spread(self, runs: str, score: str = "test_f1") -> float:
-        """The standard deviation of `score` over `runs` and their seeds."""
-        return stdev(self._scores(runs, score))
-
     def count(self, runs: str) -> int:
         """How many results `runs` have."""
         return len(list(self._matching(runs)))

@@ -124,6 +124,12 @@ class SpanTagger(Model):
     def check_language(self, language: str) -> None:
         check_language(language, self.languages)
 
+    def check_batch_languages(self, languages: Sequence[str]) -> None:
+        """For `forward`, whose errors AllenNLP's commands would show with a traceback."""
+        with without_traceback():
+            for language in set(languages):
+                self.check_language(language)
+
     def mask_of(self, sentences: Sequence[Sentence]) -> torch.Tensor:
         lengths = torch.tensor([len(sentence.tokens) for sentence in sentences])
         mask = torch.arange(int(lengths.max())) < lengths.unsqueeze(1)

@@ -12,7 +12,6 @@ from allennlp.data import Vocabulary
 from allennlp.models import Model
 
 from crossling_ner.corpus import Sentence
-from crossling_ner.errors import without_traceback
 from crossling_ner.models.base import SpanTagger
 from crossling_ner.modules.bilstm import cpu_has_bfloat16
 from crossling_ner.modules.byte_segments import ByteText, Mention, Segment
@@ -76,9 +75,7 @@ class ByteToSpan(SpanTagger):
         self, tokens: list[Sentence], language: list[str], tags: Optional[torch.Tensor] = None
     ) -> dict[str, Any]:
         """`tags` only says that the sentences' own spans are gold."""
-        with without_traceback():
-            for name in set(language):
-                self.check_language(name)
+        self.check_batch_languages(language)
         output: dict[str, Any] = {}
         if tags is not None:
             output["loss"] = self._loss(tokens)

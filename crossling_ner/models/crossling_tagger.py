@@ -90,9 +90,8 @@ class CrosslingTagger(SpanTagger):
         self, tokens: list[Sentence], language: list[str], tags: Optional[torch.Tensor] = None
     ) -> dict[str, Any]:
         """`tags` marks the tags allowed at each token. shape: (batch, length, tags)"""
+        self.check_batch_languages(language)
         with without_traceback():
-            for name in set(language):
-                self.check_language(name)
             mask = self.mask_of(tokens)
             edges = self.edges(tokens, language, mask)
         output: dict[str, Any] = {}

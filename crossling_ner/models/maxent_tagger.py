@@ -141,9 +141,8 @@ class MaxentTagger(SpanTagger):
         self, tokens: list[Sentence], language: list[str], tags: Optional[torch.Tensor] = None
     ) -> dict[str, Any]:
         """Batches must come in the corpus's order, since the memory runs on through them."""
+        self.check_batch_languages(language)
         with without_traceback():
-            for name in set(language):
-                self.check_language(name)
             found = [self.network.find_in_order(s, s.document, self._memory) for s in tokens]
         return self.report(found, tokens, language, score=tags is not None)
 

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from crossling_ner.runtime.packing import Floats
 from crossling_ner.vectors.compiling import compiled
 
-Floats = NDArray[np.float32]
 Bits = NDArray[np.uint16]
 
 _ONE, _HALF = np.float32(1), np.float32(0.5)

@@ -14,9 +14,7 @@ from crossling_ner.data import namespaces
 from crossling_ner.errors import without_traceback
 from crossling_ner.modules.embedders.word_vectors import WordVectors
 from crossling_ner.vectors import bilbowa
-from crossling_ner.vectors.plain_text import EncodedText, default_text
-
-_MAX_WORDS = 300_000
+from crossling_ner.vectors.plain_text import MAX_WORDS, MIN_COUNT, EncodedText, default_text
 
 
 @lru_cache(maxsize=1)  # the vocabulary and the callback read the same text
@@ -26,14 +24,14 @@ def _read_texts(
     with without_traceback():
         plain = {language: [default_text(language)] for language in languages}
         parallel = bilbowa.default_parallel(languages)
-        return bilbowa.read_texts(plain, parallel, min_count=min_count, max_words=_MAX_WORDS)
+        return bilbowa.read_texts(plain, parallel, min_count=min_count, max_words=MAX_WORDS)
 
 
 @Vocabulary.register("with_plain_text", constructor="with_plain_text")
 class PlainTextVocabulary(Vocabulary):
     @classmethod
     def with_plain_text(
-        cls, instances: Iterable[Instance], languages: list[str], min_count: int = 5
+        cls, instances: Iterable[Instance], languages: list[str], min_count: int = MIN_COUNT
     ) -> Vocabulary:
         """
         The vocabulary of `instances`, and the words that the plain and parallel text of
@@ -66,7 +64,7 @@ class JointBilbowa(TrainerCallback):
         serialization_dir: str,
         embedder: str = "words",
         epochs: int = bilbowa.Settings.epochs,
-        min_count: int = 5,
+        min_count: int = MIN_COUNT,
         every: int = 20,
     ) -> None:
         super().__init__(serialization_dir)

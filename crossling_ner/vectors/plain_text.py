@@ -17,6 +17,9 @@ from crossling_ner.text.splitter import Splitter
 
 LINE_END = -1
 RARE = -2
+# The vocabulary that vectors are made for, unless the user says otherwise.
+MIN_COUNT = 5
+MAX_WORDS = 300_000
 
 _IDS_AT_A_TIME = 1 << 20
 

@@ -4,12 +4,9 @@ from typing import Any
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 
+from crossling_ner.runtime.packing import Floats, Indices
 from crossling_ner.vectors.compiling import compiled
-
-Floats = NDArray[np.float32]
-Indices = NDArray[np.int64]
 
 
 def best_scores(weight: torch.Tensor, ids: Indices, lengths: Indices) -> torch.Tensor:
