@@ -2,12 +2,14 @@
 
 import configparser
 import importlib
+import json
 import re
 
 import pytest
 
 import crossling_ner
-from tests.paths import ROOT
+from crossling_ner.experiments.suite import Suite
+from tests.paths import FIXTURES, ROOT
 
 RELEASED = {
     "corpus": "Corpus ReaderOptions Sentence Span read_corpus",
@@ -44,6 +46,11 @@ RELEASED = {
 def test_a_released_import_path(module):
     imported = importlib.import_module(f"crossling_ner.{module}")
     assert [name for name in RELEASED[module].split() if not hasattr(imported, name)] == []
+
+
+def test_each_suite_keeps_its_released_runs():
+    for suite, names in json.loads((FIXTURES / "released-runs.json").read_bytes()).items():
+        assert set(names.split()) - {run.name for run in Suite(suite).runs} == set()
 
 
 def test_the_manual_lists_every_public_name():
