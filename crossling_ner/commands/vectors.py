@@ -34,6 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     _spectral(action("spectral", "eigenwords from plain text", makes=True))
     _bilbowa(action("bilbowa", "one space for several languages, from parallel text", makes=True))
     _align(action("align", "rotate existing tables into one space", makes=True))
+    _join(action("join", "put two of a language's tables side by side", makes=True))
     subwords = action("subwords", "the subword table of a multilingual transformer", makes=True)
     subwords.add_argument(
         "model", nargs="?", default=DEFAULT_MODEL, help="a hub name or folder; " + _DEFAULT
@@ -68,6 +69,11 @@ def _import(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--precision", choices=PRECISIONS, help="default: float16, or int8 for a large table"
     )
+
+
+def _join(parser: ArgumentParser) -> None:
+    parser.add_argument("tables", nargs=2, metavar="TABLE")
+    parser.add_argument("--language", required=True, metavar="LANG")
 
 
 def _from_text(parser: ArgumentParser, width: int) -> None:

@@ -12,6 +12,7 @@ from crossling_ner.errors import UserError
 from crossling_ner.stack import import_extra
 from crossling_ner.vectors import bilbowa
 from crossling_ner.vectors.importing import read_vectors
+from crossling_ner.vectors.joining import join_tables
 from crossling_ner.vectors.plain_text import default_text, encode_text
 from crossling_ner.vectors.store import open_table, table_folder
 from crossling_ner.vectors.subwords import build_subword_table, subword_table_name
@@ -101,6 +102,14 @@ def run_align(arguments: Namespace) -> None:
     for language, table in tables.items():
         facts = {"method": "aligned", "source": table.folder.name}
         _write(folders[language], table.words, aligned[language], rows=table.rows, facts=facts)
+
+
+def run_join(arguments: Namespace) -> None:
+    folder = _claim(arguments, arguments.language, "joined")
+    tables = [open_table(name) for name in arguments.tables]
+    vectors = join_tables(tables)
+    facts = {"method": "joined", "source": " and ".join(table.folder.name for table in tables)}
+    _write(folder, vectors.words, vectors.values, rows=vectors.rows, facts=facts)
 
 
 def run_subwords(arguments: Namespace) -> None:

@@ -70,6 +70,7 @@ def _command_for(name: str) -> str:
         "spectral": f"spectral --language {language}",
         "bilbowa": f"bilbowa --languages {' '.join(languages)}",
         "aligned": f"align --languages {' '.join(languages)}",
+        "joined": f"join TABLE TABLE --language {language}",
         "subwords": "subwords",
         "imported": f"import SOURCE --language {language}",
     }

@@ -30,6 +30,24 @@ def test_align_undoes_a_rotation(cli, write, vectors_root, by_word_list):
     ).out == ("b30: a30 1.00\n")
 
 
+def test_join_gives_each_word_what_each_table_would(cli, vectors_root):
+    cased = np.array([[3, 4], [0, 2]], "f")
+    write_table(vectors_root / "xx.cased", ["Lagos", "Kano", "Abuja"], cased, rows=[0, 1, 1])
+    write_table(vectors_root / "xx.small", ["lagos", "river"], np.array([[-5], [7]], "f"))
+    assert cli("vectors", "join", "xx.cased", "xx.small", "--language", "xx").status == 0
+
+    joined = open_table("xx.joined")
+    expected = {
+        "Lagos": [0.6, 0.8, -1],
+        "LAGOS": [0, 0, -1],
+        "Kano": [0, 1, 0],
+        "River": [0, 0, 1],
+        "absent": [0, 0, 0],
+    }
+    np.testing.assert_allclose(joined.lookup(list(expected)), list(expected.values()), atol=1e-3)
+    assert joined.row_of("Kano") == joined.row_of("Abuja")
+
+
 def test_neighbours_leave_out_the_word_itself(cli, vectors_root):
     write_table(vectors_root / "xx.tiny", list("abc"), np.array([[1, 0], [3, 4], [0, 1]], "f"))
     run = cli("vectors", "neighbours", "xx.tiny", "A", "z")
