@@ -11,6 +11,7 @@ from crossling_ner.corpus.source import Source
 from crossling_ner.errors import UserError
 from crossling_ner.fitting.base_transfer import open_base
 from crossling_ner.fitting.continuing import continuation
+from crossling_ner.fitting.data import FitData
 from crossling_ner.fitting.progress import Progress, ProgressCallback
 from crossling_ner.fitting.request import AUTOMATIC, FitJob
 from crossling_ner.modules.name_lists import read_lists, write_lists
@@ -25,6 +26,10 @@ logger = logging.getLogger(__name__)
 
 Names = Mapping[str, list[str]]
 
+# With this many tagged tokens and this many words' vectors, a base and subwords lower dev scores.
+_AMPLE_TOKENS = 150_000
+_AMPLE_WORDS = 100_000
+
 
 @dataclass(frozen=True)
 class Resources:
@@ -35,6 +40,8 @@ class Resources:
     base: BaseModel | None = None
     is_pretrained: bool = False
     """Whether training starts from a base, or from a model that did."""
+    mentions_agree: bool = False
+    """For the model's manifest."""
 
     def pieces(self) -> Iterator[tuple[str, float]]:
         """The subword table's pieces with their log probabilities, if its tokenizer has any."""
@@ -53,9 +60,9 @@ def read_gazetteers(job: FitJob) -> Names:
 
 
 def gather_resources(
-    job: FitJob, names: Names, folder: Path, progress: ProgressCallback
+    job: FitJob, data: FitData, names: Names, folder: Path, progress: ProgressCallback
 ) -> Resources:
-    """Find or make what `job` needs, with its gazetteers' `names`. What is made is in `folder`."""
+    """Find, or make in `folder`, what `job` needs for its `data` and its gazetteers' `names`."""
     arguments: dict[str, Any]
     tables = {
         language: _word_table(name, folder / f"{language}.imported")
@@ -65,15 +72,27 @@ def gather_resources(
         start = continuation(job.start_from, folder / "start", job.languages, tables, names)
         embedders = {part["type"]: part for part in start["model"]["embedders"].values()}
         subwords = embedders.get("subwords", {}).get("table")
-        # Only a base leaves a model with a reading for text without letter case.
-        is_pretrained = "usage" in embedders and bool(start["model"].get("caseless_rate"))
-        arguments = {"start": start, "is_pretrained": is_pretrained or None}
-        return Resources(arguments, subwords, "transformer" in embedders, None, is_pretrained)
+        # Only a base or ample data leaves a model with a reading for text without letter case.
+        reads_caseless = bool(start["model"].get("caseless_rate"))
+        is_pretrained = reads_caseless and "usage" in embedders
+        return Resources(
+            {"start": start, "is_pretrained": is_pretrained or None},
+            subwords,
+            has_transformer="transformer" in embedders,
+            is_pretrained=is_pretrained,
+            mentions_agree=reads_caseless,
+        )
     arguments = {"tables": tables, "lists": write_lists(names, folder)}
     if job.encoder:
         name = str(Path(job.encoder).resolve()) if Path(job.encoder).is_dir() else job.encoder
         arguments |= {"encoder": name, "offline": job.offline or None}
         return Resources(arguments, has_transformer=True)
+    if job.base == AUTOMATIC and job.chosen_base and _is_ample(data, tables):
+        logger.info("With this much data and these word vectors, no base or subwords are needed")
+        # Raw text is still split with the help of the table's pieces.
+        is_raw = any(dataset.has_raw_text for dataset in data.datasets)
+        pieces = _subword_table(DEFAULT_MODEL, job.offline, progress) if is_raw else None
+        return Resources(arguments | {"has_ample_data": True}, pieces, mentions_agree=True)
     base = open_base(job.chosen_base) if job.chosen_base else None
     subwords = None
     if job.subwords and (base is None or base.has_subwords):
@@ -90,7 +109,17 @@ def gather_resources(
         "embedders": base.stored.config["embedders"],
         "encoder": base.stored.config["encoder"],
     }
-    return Resources(arguments | {"is_pretrained": True}, subwords, False, base, True)
+    arguments["is_pretrained"] = True
+    return Resources(arguments, subwords, base=base, is_pretrained=True, mentions_agree=True)
+
+
+def _is_ample(data: FitData, tables: Mapping[str, str]) -> bool:
+    """Whether the target has enough tagged tokens, and its own word table enough words."""
+    return (
+        data.language in tables
+        and sum(dataset.token_count() for dataset in data.target) >= _AMPLE_TOKENS
+        and len(VectorTable(tables[data.language]).words) >= _AMPLE_WORDS
+    )
 
 
 def _suits(base: BaseModel, subwords: str | None, job: FitJob) -> bool:

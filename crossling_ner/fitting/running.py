@@ -68,7 +68,7 @@ def prepared(
         data = read_data(job, earlier.types(job.language) if earlier and job.target else ())
         names = read_gazetteers(job)
         with workspace.claimed(_fingerprint(job, data, names), force):
-            resources = gather_resources(job, names, workspace.inputs, progress)
+            resources = gather_resources(job, data, names, workspace.inputs, progress)
             labelled = None
             if job.teacher:
                 labelled = model_labelled(job, job.teacher, data, workspace, progress)

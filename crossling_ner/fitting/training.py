@@ -60,7 +60,7 @@ class Training:
         config.write_text(as_jsonnet(arguments, config.parent, self.job.changes), encoding="utf-8")
         folder = self.workspace.runs / stage.lower().replace(" ", "-")[:100]
         train(Params.from_file(config), folder, stage, self.progress)
-        update_manifest(folder, mentions_agree=self.resources.is_pretrained)
+        update_manifest(folder, mentions_agree=self.resources.mentions_agree)
         return Trained(folder, datasets, inputs.dev_chooses_epoch)
 
     def _write_inputs(

@@ -13,7 +13,7 @@ from crossling_ner.commands.main import main
 from crossling_ner.corpus import Span
 from crossling_ner.corpus.sentence import ANY_LANGUAGE
 from crossling_ner.errors import UserError
-from crossling_ner.fitting import plan
+from crossling_ner.fitting import plan, resources
 from crossling_ner.fitting.base_transfer import start_from_base
 from crossling_ner.fitting.request import FitJob
 from crossling_ner.fitting.untagged import untagged_text
@@ -24,6 +24,7 @@ from crossling_ner.runtime.opening import open_model
 from crossling_ner.scoring.spans import SpanScores
 from crossling_ner.vectors.pretrained import DEFAULT_MODEL
 from crossling_ner.vectors.subwords import build_subword_table
+from crossling_ner.vectors.table import write_table
 from tests.training_tools import build, sample
 
 GERMAN = sample("europarl_de", "train")[:40]
@@ -214,3 +215,32 @@ def test_strings_are_texts_unless_they_name_files(write):
     path = str(write("words", "no suffix"))
     text = untagged_text([".", "Habari.", "www.example.org", path])
     assert (text.paths, len(text.strings)) == ([path], 3)
+
+
+@pytest.mark.parametrize(
+    ("tokens", "words", "settings", "started_from"),
+    [
+        (100, 50, {}, None),
+        (100_000, 50, {}, "open"),
+        (100, 100_000, {}, "open"),
+        (100, 50, {"base": "open"}, "open"),
+    ],
+)
+def test_ample_sentences_and_word_vectors_replace_the_default_base(
+    quick_fit, vectors_root, monkeypatch, tmp_path, tokens, words, settings, started_from
+):
+    monkeypatch.setattr(resources, "_AMPLE_TOKENS", tokens)
+    monkeypatch.setattr(resources, "_AMPLE_WORDS", words)
+    known = sorted({token for sentence in ENGLISH for token in sentence.tokens})
+    write_table(tmp_path / "table", known, np.random.default_rng(1).normal(size=(len(known), 8)))
+    vectors = {"en": str(tmp_path / "table")}
+    result = quick_fit(
+        ENGLISH, language="en", vectors=vectors, subwords=DEFAULT_MODEL, offline=True, **settings
+    )
+    stored = open_model(result.model)
+    assert (stored.card.base and stored.card.base.split()[0]) == started_from
+    assert stored.manifest.mentions_agree and stored.config["caseless_rate"] > 0
+    if started_from is None:
+        assert set(stored.config["embedders"]) == {"filters", "capitals", "language", "words"}
+        again = quick_fit(ENGLISH, language="en", start_from=result.model, out=tmp_path / "again")
+        assert open_model(again.model).manifest.mentions_agree

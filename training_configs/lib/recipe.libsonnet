@@ -4,6 +4,7 @@
 // `repeats`, `epochs`, `tag_scheme`, the first epoch that may be kept, and a file of `splitting` rules for raw text.
 // `base` is a pretrained model to start from, and `text` has the tables made from the target's text.
 // `self_training` has the arguments of the callback `self_train`.
+// `has_ample_data` says that the target has many tagged sentences and a large word table.
 local parts = import 'parts.libsonnet';
 
 {
@@ -30,6 +31,7 @@ local parts = import 'parts.libsonnet';
     is_pretrained=false,
     text={},
     self_training=null,
+    has_ample_data=false,
   )::
     local old = if start == null then {} else start.model.embedders;
     local old_of(type) = [name for name in std.objectFields(old) if old[name].type == type];
@@ -84,6 +86,11 @@ local parts = import 'parts.libsonnet';
         ] + if reads_text then [{ type: 'count_usage' }] else [],
       },
     }
+    // N-grams then cost time and add nothing, and the word vectors can learn faster.
+    + (if !has_ample_data then {} else {
+         model+: { embedders+: { ngrams:: null }, caseless_rate: 0.1 },
+         trainer+: { optimizer+: { word_lr: 0.002 } },
+       })
     // A base's own sizes replace those above.
     + (if base == null then {} else {
          model+: {

@@ -1,14 +1,13 @@
-// `fit --no-base` on the paper's corpora, with the imported vectors that the paper's configs use here.
+// `fit` on the paper's corpora, with the imported vectors that the paper's configs use here.
 local parts = import '../lib/parts.libsonnet';
 
-local run(language, published, sources=[], options={}) = {
+local run(name, language, published, sources=[], options={}) = {
   local split(name, of=language) = { path: parts.corpora[of], split: name },
-  name: std.join('_', [language] + sources + ['fit']),
+  name: name,
   published: published,
   config: {
     fit: {
       language: language,
-      base: null,
       target: split('train'),
       dev: split('dev'),
       sources: parts.byLanguage(sources, function(source) split('train', source)),
@@ -17,15 +16,21 @@ local run(language, published, sources=[], options={}) = {
     test_data_path: split('test'),
   },
 };
+local no_base = { base: null };
 // Dutch dev gains nothing from the rest of the 12 to 16 epochs that these corpora would get.
-local quick = { epochs: 8, changes: '{ model+: { bfloat16: true } }' };
+local quick = no_base { epochs: 8, changes: '{ model+: { bfloat16: true } }' };
 
 {
-  title: '`fit --no-base` on the paper\'s languages',
+  title: '`fit` on the paper\'s languages',
   runs: [
-    run('de', 89.89, ['nl']),
-    run('en', 90.94, options=quick),
-    run('es', 84.85, options=quick),
-    run('nl', 85.20, options=quick),
+    run('en_fit_ample', 'en', 90.94),
+    // `vectors join en.imported en.glove --language en`
+    run('en_fit_ample_joined', 'en', 90.94, options={ vectors: { en: 'en.joined' } }),
+    run('es_fit_ample', 'es', 84.85),
+    run('nl_fit_ample', 'nl', 85.20),
+    run('de_nl_fit', 'de', 89.89, ['nl'], no_base),
+    run('en_fit', 'en', 90.94, options=quick),
+    run('es_fit', 'es', 84.85, options=quick),
+    run('nl_fit', 'nl', 85.20, options=quick),
   ],
 }
