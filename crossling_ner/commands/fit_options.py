@@ -1,5 +1,6 @@
 """The arguments that `fit`, `sources` and `distill` share."""
 
+import logging
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,8 @@ from crossling_ner.fitting.progress import shown_on_stderr
 from crossling_ner.fitting.request import FitJob
 from crossling_ner.fitting.untagged import UntaggedText
 from crossling_ner.vectors.pretrained import DEFAULT_MODEL
+
+logger = logging.getLogger(__name__)
 
 
 def add_fit_options(parser: ArgumentParser, *, needs_target: bool = True) -> None:
@@ -103,9 +106,7 @@ def job_of(arguments: Namespace, **more: Any) -> FitJob:
         sources=[given_corpus(spec, arguments) for spec in arguments.source],
         base=arguments.base,
         text=UntaggedText(arguments.text, encoding=arguments.encoding),
-        vectors=dict(
-            split_named(spec, "--vectors swa=cc.sw.300.vec.gz") for spec in arguments.vectors
-        ),
+        vectors=_tables_by_language(arguments.vectors),
         subwords=arguments.subwords,
         offline=arguments.offline,
         gazetteers=[
@@ -117,6 +118,19 @@ def job_of(arguments: Namespace, **more: Any) -> FitJob:
         **more,
     )
     return with_dev(job, dev)
+
+
+def _tables_by_language(specs: list[str]) -> dict[str, str]:
+    tables: dict[str, str] = {}
+    for spec in specs:
+        language, table = split_named(spec, "--vectors swa=cc.sw.300.vec.gz")
+        if language in tables:
+            logger.warning(
+                "A language has one word table, so %s is left out; `vectors join` makes one of two",
+                tables[language],
+            )
+        tables[language] = table
+    return tables
 
 
 def fit_and_print(job: FitJob, arguments: Namespace) -> None:

@@ -98,6 +98,12 @@ def test_a_continued_model_takes_a_new_languages_vectors_of_its_own_width(fit, w
     assert crossling_ner.load(tmp_path / "out").languages == ["nl", "de"]
 
 
+def test_of_two_tables_for_one_language_the_one_left_out_is_named(fit, write):
+    first, second = write("Köln 1 0\nin 0 1\n", "first.vec"), write("in 1 0 2\n", "second.vec")
+    run = fit("--vectors", f"de={first}", "--vectors", f"de={second}", "--epochs", 1)
+    assert run.status == 0 and "first.vec is left out; `vectors join`" in run.err
+
+
 def test_an_interrupted_run_resumes_and_a_model_is_never_overwritten_unasked(
     fit, tmp_path, monkeypatch
 ):
