@@ -27,7 +27,7 @@ logger = logging.getLogger(__name__)
 Names = Mapping[str, list[str]]
 
 # With this many tagged tokens and this many words' vectors, a base and subwords lower dev scores.
-_AMPLE_TOKENS = 150_000
+_AMPLE_TOKENS = 50_000
 _AMPLE_WORDS = 100_000
 
 
