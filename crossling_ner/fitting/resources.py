@@ -88,7 +88,7 @@ def gather_resources(
         arguments |= {"encoder": name, "offline": job.offline or None}
         return Resources(arguments, has_transformer=True)
     if job.base == AUTOMATIC and job.chosen_base and _is_ample(data, tables):
-        logger.info("With this much data and these word vectors, no base or subwords are needed")
+        logger.info("With this much data, the word vectors replace the base; --base open keeps it")
         # Raw text is still split with the help of the table's pieces.
         is_raw = any(dataset.has_raw_text for dataset in data.datasets)
         pieces = _subword_table(DEFAULT_MODEL, job.offline, progress) if is_raw else None
