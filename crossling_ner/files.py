@@ -7,11 +7,12 @@ import io
 import lzma
 import os
 import re
+import stat
 import sys
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -127,18 +128,46 @@ def open_archive(stream: IO[bytes], path: str | Path) -> zipfile.ZipFile:
 
 @contextmanager
 def written_aside(path: Path) -> Iterator[Path]:
-    """A place to write a file, which becomes `path` only once it is complete."""
+    """
+    A place to write a file, which becomes `path` only once it is complete. It takes the permissions
+    of a file that it replaces, and a link keeps pointing to it.
+    """
     if path.exists() and not path.is_file():
         yield path  # a device or a pipe must not be replaced, and a folder fails by its own name
         return
-    if not path.parent.is_dir():
+    place = Path(os.path.realpath(path))
+    if place.is_symlink():
+        raise UserError("is a link that leads back to itself; remove it", path)
+    if not place.parent.is_dir():
         raise UserError("its folder does not exist; make it first", path)
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    # Not named after `path`, whose name may already be as long as a name can be.
+    partial = place.with_name(f".{os.urandom(6).hex()}.partial")
     try:
+        replaces = place.exists()
+        partial.touch(0o600 if replaces else 0o666, exist_ok=False)
         yield partial
-        partial.replace(path)
+        if replaces:
+            _copy_permissions(place, partial)
+        partial.replace(place)
+    except OSError as error:
+        if error.errno and str(error.filename or partial) == str(partial):
+            raise OSError(error.errno, error.strerror, str(path)) from None
+        raise
     finally:
         partial.unlink(missing_ok=True)
+
+
+def _copy_permissions(old: Path, new: Path) -> None:
+    if sys.platform == "win32":
+        return  # a file inherits its folder's, and one marked read-only could not be cleared away
+    status = old.stat()
+    mode = stat.S_IMODE(status.st_mode)
+    try:
+        os.chown(new, -1, status.st_gid)
+    except OSError:
+        mode &= ~stat.S_IRWXG  # what one group was allowed must not pass to another
+    with suppress(OSError):  # as on a memory stick, which has no modes
+        new.chmod(mode)
 
 
 @contextmanager

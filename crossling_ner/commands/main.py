@@ -1,6 +1,7 @@
 """Finds the subcommand, and turns a user's mistake into one message."""
 
 import argparse
+import copy
 import errno
 import importlib
 import io
@@ -9,6 +10,7 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import Any
 
 from crossling_ner import __version__
 from crossling_ner.errors import UserError, locate
@@ -71,7 +73,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(argv: Sequence[str]) -> None:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         "crossling-ner",
         description="Named-entity recognition for languages with little tagged data.",
     )
@@ -85,11 +87,32 @@ def _run(argv: Sequence[str]) -> None:
                 command = importlib.import_module(f"crossling_ner.commands.{name}")
                 command.add_arguments(subparser)
         arguments = parser.parse_args(argv or ["--help"])
-        command.run(arguments)
+        from crossling_ner.commands.guarding import guarding_inputs
+
+        outputs = command.outputs(arguments) if hasattr(command, "outputs") else None
+        with guarding_inputs(arguments, outputs):
+            command.run(arguments)
     except ModuleNotFoundError:
         if is_lite():
             raise lite_refusal(f"`{argv[0]}`") from None
         raise
+
+
+class _Parser(argparse.ArgumentParser):
+    """Lets options stand between files, as in `tag MODEL --to terminal story.txt`."""
+
+    _is_mixing = False
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        parsed, left_over = super().parse_known_args(args, copy.copy(namespace))
+        has_commands = any(action.nargs == argparse.PARSER for action in self._actions)
+        if not left_over or has_commands or self._is_mixing:
+            return parsed, left_over
+        self._is_mixing = True  # argparse's own way of mixing calls this method
+        try:
+            return self.parse_known_intermixed_args(args, namespace)
+        finally:
+            self._is_mixing = False
 
 
 def _prepare_standard_output() -> None:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from crossling_ner.commands.arguments import source_of
 from crossling_ner.corpus.documents import FileWalk, TextSource
+from crossling_ner.corpus.own_outputs import is_recorded_output
 from crossling_ner.errors import UserError
 from crossling_ner.files import open_bytes
 from crossling_ner.tagging.names import NameList, read_name_list
@@ -81,18 +82,18 @@ def text_files(specs: Sequence[str], arguments: Namespace) -> list[TextSource]:
 
 def walk_over(sources: Sequence[TextSource], own_files: Iterable[Path] = ()) -> FileWalk:
     """The command's `own_files` and its standard output may lie in a folder that it reads."""
-    own = [path.resolve() for path in own_files]
+    own = [Path(os.path.realpath(path)) for path in own_files]
     for source in sources:
-        if Path(source.path).is_file() and Path(source.path).resolve() in own:
+        if os.path.isfile(source.path) and Path(os.path.realpath(source.path)) in own:
             raise UserError("is both the text and --out or --names; give two files", source.path)
     output = None
     with suppress(OSError):  # as in a notebook, where standard output is no file
         output = os.fstat(sys.stdout.fileno())
 
     def is_own(name: str) -> bool:
-        path = Path(name).resolve()
+        path = Path(os.path.realpath(name))
         is_output = output is not None and path.exists() and os.path.samestat(output, path.stat())
-        return is_output or path in own or path.parent in own
+        return is_output or path in own or path.parent in own or is_recorded_output(path)
 
     return FileWalk(sources, is_excluded=is_own)
 

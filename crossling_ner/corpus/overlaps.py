@@ -1,15 +1,51 @@
 """Entities that lie inside or across one another, which one row of tags cannot show."""
 
 from collections.abc import Callable, Iterable
-from itertools import pairwise
-from typing import TypeVar
+from itertools import filterfalse, pairwise
+from typing import Protocol, TypeVar
 
 from crossling_ner.corpus.options import ReaderOptions
 from crossling_ner.corpus.sentence import Span
 from crossling_ner.corpus.shapes import Mark, Place, Warnings
 from crossling_ner.errors import shorten
 
+
+class Stretch(Protocol):
+    """Anything that lies from `start` up to `end`, in tokens or in characters."""
+
+    @property
+    def start(self) -> int: ...
+
+    @property
+    def end(self) -> int: ...
+
+
+AnyStretch = TypeVar("AnyStretch", bound=Stretch)
 Entity = TypeVar("Entity", Mark, Span)
+
+
+def first_that_fit(candidates: Iterable[AnyStretch]) -> list[AnyStretch]:
+    """
+    Each of `candidates` that overlaps none that was kept before it, in the order of the text.
+
+    Args:
+        candidates: The most wanted first. None may be empty.
+    """
+    candidates = list(candidates)
+    offset = min((candidate.start for candidate in candidates), default=0)
+    taken = bytearray(max((candidate.end for candidate in candidates), default=0) - offset)
+    kept = []
+    for candidate in candidates:
+        start, end = candidate.start - offset, candidate.end - offset
+        if taken.find(1, start, end) < 0:
+            taken[start:end] = b"\1" * (end - start)
+            kept.append(candidate)
+    return sorted(kept, key=lambda candidate: candidate.start)
+
+
+def longest_that_fit(candidates: Iterable[AnyStretch]) -> list[AnyStretch]:
+    """`first_that_fit`, where the longer of two wins, and of two as long the one given first."""
+    return first_that_fit(sorted(candidates, key=lambda candidate: candidate.start - candidate.end))
 
 
 def without_overlaps(
@@ -46,16 +82,12 @@ def without_overlaps(
         )
 
     sign = -1 if options.nested == "outer" else 1
-    taken = bytearray(max(entity.end for entity in ordered))
-    kept = []
-    for entity in sorted(ordered, key=lambda entity: sign * (entity.end - entity.start)):
-        if taken.find(1, entity.start, entity.end) < 0:
-            taken[entity.start : entity.end] = b"\1" * (entity.end - entity.start)
-            kept.append(entity)
-        else:
-            message = (
-                f"dropped {{count}} overlapping entities, such as {{example}}, to keep the "
-                f"{options.nested} ones"
-            )
-            warnings.add(message, place.at(getattr(entity, "line", None)), name_of(entity))
-    return sorted(kept, key=lambda entity: entity.start)
+    ordered.sort(key=lambda entity: sign * (entity.end - entity.start))
+    kept = first_that_fit(ordered)
+    message = (
+        "dropped {count} overlapping entities, such as {example}, "
+        f"to keep the {options.nested} ones"
+    )
+    for entity in filterfalse(set(kept).__contains__, ordered):
+        warnings.add(message, place.at(getattr(entity, "line", None)), name_of(entity))
+    return kept

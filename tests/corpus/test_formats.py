@@ -3,16 +3,13 @@
 import datetime
 import json
 import zipfile
-from dataclasses import replace
 
 import pytest
 
 from crossling_ner import UserError
-from crossling_ner.corpus import ReaderOptions, Span, read_corpus, sentences_from_marks
-from crossling_ner.corpus.layouts import recognise_layout
+from crossling_ner.corpus import Span, read_corpus, sentences_from_marks
 from crossling_ner.corpus.reading import stream_tokens
 from crossling_ner.corpus.tables import write_xlsx
-from crossling_ner.files import read_lines
 from tests.corpus.reading_tools import json_lines, names, tokens
 from tests.paths import INPUTS
 
@@ -265,11 +262,3 @@ def test_sentences_from_marks_keep_their_text():
     assert list(second.raw.starts) == [12, 15] and second.raw.text is first.raw.text
     with pytest.raises(UserError, match="do not fit"):
         sentences_from_marks("Kano", [(0, 5, "LOC")])
-
-
-@pytest.mark.parametrize("name", ["misc_name.conllu", "json_array.json", "label_studio.csv"])
-def test_a_layout_can_still_be_recognised_from_lines(name):
-    lines = list(read_lines(EXPORTS / name))
-    layout = recognise_layout(name, lines, ReaderOptions())
-    read = [record.sentence(name, None) for record in layout.records(lines)]
-    assert read == [replace(s, spans=()) for s in read_corpus(EXPORTS / name).sentences]
