@@ -34,6 +34,7 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".parquet", *SHEET_SUFFIXES)
 _SAMPLE_LINES = 2000
 _PARQUET_BATCH_ROWS = 1000
 _SHEET_ROWS = 1_048_576
+_SHEET_DIGITS = 15
 _CELL_CHARACTERS = 32_767
 _FORMULA = re.compile(r"'*[\t\r]*[=+\-@].", re.DOTALL)
 # A sheet spells what XML cannot hold as `_x000D_`, so text of that shape is spelled out too.
@@ -275,7 +276,9 @@ def write_xlsx(out: str | Path | IO[bytes], tables: dict[str, Iterable[Sequence[
 def _to_sheet(sheet: Any, value: Any) -> Any:
     from openpyxl.cell import WriteOnlyCell
 
-    if value is None or isinstance(value, int | float):
+    # A sheet's numbers have 15 digits, so a longer id is stored as text.
+    is_long = isinstance(value, int) and abs(value) >= 10**_SHEET_DIGITS
+    if value is None or (isinstance(value, int | float) and not is_long):
         return value
     if isinstance(value, datetime.date) and not getattr(value, "tzinfo", None):
         return value

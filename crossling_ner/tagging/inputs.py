@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from crossling_ner.corpus import Sentence
 from crossling_ner.corpus.documents.contents import BadRow, Pause, Prose, Row
+from crossling_ner.corpus.documents.details import NO_DETAILS, Details
 from crossling_ner.corpus.documents.reading import OpenFile
 from crossling_ner.errors import UserError
 from crossling_ner.tagging.passages import Passage
@@ -26,6 +27,8 @@ class Origin(NamedTuple):
     line: int | None = None
     """Set if offsets count within one row or one sentence of tokens, and not in the whole file."""
     has_own_tokens: bool = False
+    details: Details = NO_DETAILS
+    """`details.at(entity.start)` gives a mention's page, speaker, time and the row's own cells."""
 
 
 class PassageReader:
@@ -59,6 +62,10 @@ class PassageReader:
             if isinstance(content, Prose):
                 origin = Origin(file.path, file.kind)
                 for passage in self._of_prose(content.pieces, running_text):
+                    if content.details:
+                        end = passage.offset + len(passage.text)
+                        details = content.details.between(passage.starts[0][0], end)
+                        origin = origin._replace(details=details)
                     yield origin, replace(passage, document=file.path)
             elif isinstance(content, Sentence):
                 origin = Origin(file.path, file.kind, next(iter(content.lines), None), True)
@@ -92,6 +99,7 @@ class PassageReader:
             yield passage()
 
     def _of_row(self, row: Row, file: OpenFile) -> Iterator[tuple[Origin, Passage]]:
+        file = file._replace(path=row.file_name(file.path))
         try:
             if row.is_one_sentence:
                 text = row.request["text"]
@@ -110,7 +118,7 @@ class PassageReader:
         has_own_tokens = any(
             own == list(s.tokens) for own in lists if own for s in passage.sentences
         )
-        origin = Origin(file.path, file.kind, row.line, has_own_tokens)
+        origin = Origin(file.path, file.kind, row.line, has_own_tokens, row.details)
         yield origin, _within(file, replace(passage, extra=row.fields))
 
     def _pass_over(self, error: UserError) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 from crossling_ner.corpus import Sentence, Span
 from crossling_ner.runtime.search import Found
 from crossling_ner.tagging.notebook import highlighted
+from crossling_ner.text.divided_words import whole_words
 from crossling_ner.text.splitter import TextSentence, locate_tokens
 
 
@@ -20,6 +21,11 @@ class Entity:
     start: int
     end: int
     confidence: float
+
+    @property
+    def name(self) -> str:
+        """`text` as a table shows it: on one line, and with its divided words whole."""
+        return " ".join(whole_words(self.text).split())
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -92,7 +98,10 @@ class TaggedText:
         """One JSON Lines row: all the sentences' `tokens` and `spans`, and the `entities`."""
         whole = self.sentences[0] if len(self.sentences) == 1 else _join(self.sentences)
         entities = [entity.to_json() for entity in self.entities]
-        return {**self.extra, **whole.to_json(), "entities": entities}
+        row = {**self.extra, **whole.to_json(), "entities": entities}
+        if whole_words(self.text) is not self.text:
+            row["tokens"] = list(map(whole_words, whole.tokens))
+        return row
 
     def segments(self) -> Iterator[tuple[str, Entity | None]]:
         """The whole text in order: each entity's text with that entity, and the text between."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from crossling_ner.text.divided_words import decided_length, with_divisions_hidden
 from crossling_ner.text.normalising import INVISIBLE
 
 LONGEST_CHUNK = 10_000
@@ -26,18 +27,21 @@ class Block(NamedTuple):
     text: str
     """As long as the original, but every kind of space in it is a plain one."""
     ends_paragraph: bool
+    as_typed: str | None = None
+    """The original, if `text` hides the divisions of its words."""
 
 
 def blocks(pieces: Iterable[str]) -> Iterator[Block]:
     """Divide no word or empty line between blocks, and hold back as little as that allows."""
-    offset, held = 0, ""
+    offset, held, decided = 0, "", 0
     for piece in pieces:
         for start in range(0, len(piece), _LONGEST_BLOCK):
-            searched = max(0, len(held) - 2)
+            searched = max(0, decided - 2)
             held += piece[start : start + _LONGEST_BLOCK]
-            if cut := _last_safe_cut(held, searched):
+            decided = decided_length(held)
+            if cut := _last_safe_cut(with_divisions_hidden(held)[:decided], searched):
                 yield from _paragraphs(held[:cut], offset, is_last=False)
-                offset, held = offset + cut, held[cut:]
+                offset, held, decided = offset + cut, held[cut:], decided - cut
     yield from _paragraphs(held, offset, is_last=True)
 
 
@@ -49,11 +53,17 @@ def blocks_of_text(text: str) -> Iterable[Block]:
 def _paragraphs(text: str, offset: int, is_last: bool) -> list[Block]:
     if text.isprintable() and _WORD_SPACE not in text:
         return [Block(offset, text, is_last)]
+    shown = with_divisions_hidden(text)
+
+    def block(start: int, end: int, ends_paragraph: bool) -> Block:
+        as_typed = None if shown is text else text[start:end]
+        return Block(offset + start, _plain_spaces(shown[start:end]), ends_paragraph, as_typed)
+
     found, start = [], 0
-    for end in _PARAGRAPH_END.finditer(text):
-        found.append(Block(offset + start, _plain_spaces(text[start : end.start()]), True))
-        start = end.end()
-    return [*found, Block(offset + start, _plain_spaces(text[start:]), is_last)]
+    for gap in _PARAGRAPH_END.finditer(shown):
+        found.append(block(start, gap.start(), True))
+        start = gap.end()
+    return [*found, block(start, len(text), is_last)]
 
 
 def _plain_spaces(text: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from crossling_ner.text.characters import is_unspaced
+from crossling_ner.text.divided_words import with_divisions_hidden
 from crossling_ner.text.normalising import UNSEEN, normalise
 from crossling_ner.text.splitter import Splitter
 
@@ -30,6 +31,7 @@ def marked_words(
     splitter: one that has learned no names' edges yet.
     """
     name_starts, name_ends = [start for start, _ in names], [end for _, end in names]
+    text = with_divisions_hidden(text)
     for start, end in _word_spans(text, splitter):
         parts = tuple(
             (_length(text[start : max(start, first)]), _length(text[start : min(end, last)]))

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from crossling_ner.text.divided_words import whole_words
+
 INVISIBLE = "\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f\ufeff"
 """For a character class: soft hyphens, direction marks and the like. The joiners spell words."""
 UNSEEN = re.compile(rf"\u00ad(?:\r\n?|\n)|[{INVISIBLE}]")
@@ -20,7 +22,9 @@ _FEWEST_CAPITAL_WORDS = 4  # fewer may be acronyms
 
 
 def normalise(word: str) -> str:
-    """One spelling for all the ways to type `word`: composed, and without invisible characters."""
+    """One spelling for all the ways to type `word`: whole, composed, and with nothing invisible."""
+    if not word.isprintable():
+        word = whole_words(word)
     if word.isascii():
         return word
     if _ODD.search(word):
@@ -31,6 +35,8 @@ def normalise(word: str) -> str:
 
 def is_normalised(word: str) -> bool:
     """Whether `word` holds nothing that `normalise` might change."""
+    if not word.isprintable() and whole_words(word) != word:
+        return False
     return word.isascii() or (unicodedata.is_normalized("NFC", word) and not _ODD.search(word))
 
 

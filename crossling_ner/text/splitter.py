@@ -137,7 +137,8 @@ class Splitter:
 
     def _read(self, block: Block, pending: _Pending) -> None:
         """Add a block's tokens to `pending`. Most are whole words, which no Python code visits."""
-        offset, text, _ = block
+        offset, text, _, as_typed = block
+        first = len(pending.tokens)
         parts = text.split(" ")
         if len(text) > LONGEST_CHUNK and max(map(len, parts)) > LONGEST_CHUNK:
             parts, places = _cut_long_chunks(parts, offset)
@@ -154,6 +155,11 @@ class Splitter:
             done = position + 1
         pending.tokens += parts[done:]
         pending.starts += places[done : len(parts)]
+        if as_typed:
+            pending.tokens[first:] = [
+                as_typed[start - offset : start - offset + len(token)]
+                for token, start in zip(pending.tokens[first:], pending.starts[first:], strict=True)
+            ]
 
     def _split(self, text: str) -> _Chunk:
         if self._words.is_word_and_mark(text):

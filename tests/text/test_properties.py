@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from crossling_ner.text import blocks, splitter
 from crossling_ner.text.characters import is_spaced, is_unspaced
 from crossling_ner.text.cutting import stretches
+from crossling_ner.text.divided_words import whole_words
 from crossling_ner.text.normalising import normalise
 from crossling_ner.text.rules import SplittingRules, learn_rules
 from crossling_ner.text.splitter import Splitter
@@ -45,7 +46,7 @@ BITS = [
     ),
 ]
 VISIBLE = st.lists(st.sampled_from(BITS), max_size=30).map("".join)
-ODD_BITS = "\r\t\u0303\u200b\u200c\u200d\u200f\u00ad\ufeff\ufb01፡"
+ODD_BITS = [*"\r\t\f\u0303\u200b\u200c\u200d\u200f\u00ad\ufeff\ufb01፡¬", "a-\n", "b¬ \r\n "]
 TEXTS = st.text() | st.lists(st.sampled_from([*BITS, *ODD_BITS]), max_size=30).map("".join)
 thorough = settings(max_examples=300, derandomize=True, deadline=None)
 
@@ -67,7 +68,7 @@ def test_tokens_spell_the_text_and_lie_at_their_offsets(own, text):
     assert all(tokens)
     assert [text[start:end] for start, end in zip(starts, ends, strict=True)] == tokens
     assert all(end <= start for end, start in zip(ends, starts[1:], strict=False))
-    assert printed("".join(tokens)) == printed(text)
+    assert printed("".join(map(whole_words, tokens))) == printed(whole_words(text))
     sentences = list(own.sentences([text]))
     assert all(sentence.tokens for sentence in sentences)
     assert [token for sentence in sentences for token in sentence.tokens] == tokens

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from os import PathLike
 from typing import Any, NamedTuple
 
+from crossling_ner.corpus.documents.details import NO_DETAILS, Details
 from crossling_ner.corpus.options import ReaderOptions
 from crossling_ner.corpus.sentence import Sentence
 from crossling_ner.errors import UserError
@@ -18,6 +19,8 @@ class TextSource(NamedTuple):
     options: ReaderOptions = ReaderOptions()
     text_column: str | None = None
     """In a table or in JSON rows: the text's heading, or its column counting from 0."""
+    tier: str | None = None
+    """In a transcript: the tiers that hold the utterances, with commas between them."""
 
 
 AnySource = str | PathLike[str] | tuple[Any, ...]
@@ -32,6 +35,7 @@ class Prose(NamedTuple):
     """Running text, which arrives in pieces."""
 
     pieces: Iterable[str]
+    details: Details = NO_DETAILS
 
 
 class Row(NamedTuple):
@@ -43,6 +47,13 @@ class Row(NamedTuple):
     request: Mapping[str, Any]
     """What to tag, as `Tagger.passage_from_json` takes it."""
     is_one_sentence: bool = False
+    details: Details = NO_DETAILS
+    sheet: str | None = None
+    """Set for a workbook's sheets after the first, whose rows are numbered anew."""
+
+    def file_name(self, path: str) -> str:
+        """What outputs call the file at `path` that this row is from."""
+        return path if self.sheet is None else f"{path}[{self.sheet}]"
 
 
 class BadRow(NamedTuple):

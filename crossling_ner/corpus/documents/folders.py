@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterator
+from pathlib import PurePosixPath
 
 from crossling_ner.errors import UserError
 
@@ -27,6 +28,11 @@ def files_under(folder: str, on_unreadable: Callable[[UserError], None]) -> Iter
             path = os.path.join(parent, name)
             if not _is_brats_own(path):
                 yield path
+
+
+def is_users_own(name: str) -> bool:
+    """Whether no part of `name`, a path within a folder, is hidden or some program's own."""
+    return not any(map(_NOT_THE_USERS.fullmatch, PurePosixPath(name).parts))
 
 
 def _users_own(names: list[str]) -> list[str]:

@@ -83,6 +83,15 @@ def kind_of_file(source: TextSource, *, in_folder: bool = False) -> str:
     return kind_of_opening(_opening(source), source.text_column is not None and not in_folder)
 
 
+def refuse_by_name(path: str, *, in_folder: bool) -> None:
+    suffix = content_suffix(path)
+    if suffix in (*_NEVER_PLAIN_TEXT, *_KIND_BY_SUFFIX, *tables.TABLE_SUFFIXES):
+        return
+    _refuse_other_types(path, suffix)
+    if in_folder and not _PLAIN_TEXT_SUFFIX.fullmatch(suffix):
+        raise UserError("is not a kind of document that is read; if it is text, name it .txt", path)
+
+
 def kind_of_opening(lines: Sequence[str], has_text_column: bool = False) -> str:
     """The kind of text that begins with `lines`, which still have their ends."""
     opening = "".join(line[:200] for line in lines)

@@ -14,7 +14,9 @@ from crossling_ner.corpus.documents.contents import (
     TextSource,
     as_text_source,
 )
-from crossling_ner.corpus.documents.folders import files_under
+from crossling_ner.corpus.documents.details import NO_DETAILS, Details
+from crossling_ner.corpus.documents.folders import files_under, is_users_own
+from crossling_ner.corpus.documents.kinds import refuse_by_name
 from crossling_ner.corpus.documents.readers import read_contents
 from crossling_ner.corpus.documents.whole_files import check_size
 from crossling_ner.corpus.options import ReaderOptions
@@ -27,10 +29,24 @@ logger = logging.getLogger(__name__)
 Item = TypeVar("Item")
 
 
-class Document(NamedTuple):
+class _NamedText(NamedTuple):
     name: str
     """The file's path; for one of a file's rows, `PATH:LINE`."""
     text: str
+
+
+class Document(_NamedText):
+    """A pair of a name and a text, which also has a `line` and `details`."""
+
+    line: int | None = None
+    """Set if the document is one of a file's rows."""
+    details: Details = NO_DETAILS
+
+    @classmethod
+    def of(cls, file: str, line: int | None, text: str, details: Details) -> "Document":
+        document = cls(file if line is None else f"{file}:{line}", text)
+        document.line, document.details = line, details
+        return document
 
 
 class OpenFile(NamedTuple):
@@ -38,6 +54,17 @@ class OpenFile(NamedTuple):
     """As outputs name it: bytes of the name that are not UTF-8 are spelled out."""
     kind: str
     contents: Iterable[Content]
+
+
+class FoundFile(NamedTuple):
+    """One file of a walk. It can be pickled, and opened in another process."""
+
+    source: TextSource
+    in_folder: bool
+
+    def open(self) -> OpenFile:
+        name = os.fsencode(self.source.path).decode("utf-8", "backslashreplace")
+        return OpenFile(name, *read_contents(self.source, in_folder=self.in_folder))
 
 
 class FileWalk:
@@ -68,34 +95,43 @@ class FileWalk:
 
     def read(self, convert: Callable[[OpenFile], Iterable[Item]]) -> Iterator[Item]:
         """What `convert` makes of each file. A `UserError` in it ends that file only."""
-        for source, in_folder in self._files():
-            name = os.fsencode(source.path).decode("utf-8", "backslashreplace")
+        for file in self.files():
             try:
-                yield from convert(OpenFile(name, *read_contents(source, in_folder=in_folder)))
+                yield from convert(file.open())
             except UserError as error:
-                if self.is_one_file and not self._on_unreadable:
-                    raise
-                self.named_files_unreadable += not in_folder
-                self._report(error if error.path else UserError(str(error), source.path))
+                self.count(file, error)
             else:
-                self.files_read += 1
-        if not self._on_unreadable:
-            self._sum_up()
+                self.count(file)
+        self.sum_up()
 
-    def _files(self) -> Iterator[tuple[TextSource, bool]]:
+    def files(self) -> Iterator[FoundFile]:
+        """The files to read, in order. Whoever reads them calls `count`, and then `sum_up`."""
         for source in self.sources:
             if not _is_folder(source):
-                yield source, False
+                yield FoundFile(source, in_folder=False)
                 continue
             for path in files_under(source.path, self._report):
                 if not self._is_excluded(path):
-                    yield source._replace(path=path), True
+                    yield FoundFile(source._replace(path=path), in_folder=True)
+
+    def count(self, file: FoundFile, error: UserError | None = None) -> None:
+        """Count `file` as read, or report the `error` that ended it."""
+        if error is None:
+            self.files_read += 1
+            return
+        if self.is_one_file and not self._on_unreadable:
+            raise error
+        self.named_files_unreadable += not file.in_folder
+        self._report(error if error.path else UserError(str(error), file.source.path))
 
     def _report(self, error: UserError) -> None:
         self.files_unreadable += 1
         (self._on_unreadable or logger.warning)(error)
 
-    def _sum_up(self) -> None:
+    def sum_up(self) -> None:
+        """Say how many files could not be read, and raise that if none could."""
+        if self._on_unreadable:
+            return
         total = self.files_read + self.files_unreadable
         if self.sources and not total:
             raise UserError("no files in the folder; check the path", self.sources[0].path)
@@ -104,6 +140,26 @@ class FileWalk:
             if not self.files_read:
                 raise UserError(summary)
             logger.warning(summary)
+
+
+def why_not_read(path: str, name: str | None = None) -> str | None:
+    """
+    Why `tag` would leave out the file at `path` if it lay in a folder, or else `None`.
+
+    Args:
+        path: The file.
+        name: Its name within that folder, with `/` after subfolders, if `path` is only a copy.
+
+    Returns:
+        The reason, or "" for what is passed over in silence, such as a hidden file.
+    """
+    if not is_users_own(name or os.path.basename(path)):
+        return ""
+    try:
+        refuse_by_name(name or path, in_folder=True)
+    except UserError as error:
+        return str(error).removeprefix(f"{error.path}: ")
+    return None
 
 
 def _is_folder(source: TextSource) -> bool:
@@ -139,11 +195,11 @@ def read_documents(
 
 
 def _documents(file: OpenFile, on_bad_row: Callable[[UserError], None]) -> Iterator[Document]:
-    parts, size = [], 0
+    parts, size, details = [], 0, NO_DETAILS
     for content in file.contents:
         pieces: Iterable[str] = ()
         if isinstance(content, Prose):
-            pieces = content.pieces
+            pieces, details = content
         elif isinstance(content, Sentence):
             pieces = [" ".join(content.tokens) + "\n\n"]
         elif isinstance(content, BadRow):
@@ -153,13 +209,13 @@ def _documents(file: OpenFile, on_bad_row: Callable[[UserError], None]) -> Itera
             if text is None:
                 on_bad_row(UserError('no "text" in this row', file.path, content.line))
             elif text.strip():
-                yield Document(f"{file.path}:{content.line}", text)
+                yield Document.of(content.file_name(file.path), content.line, text, content.details)
         for piece in pieces:
             size += len(piece)
             check_size(size, file.path)
             parts.append(piece)
     if (text := "".join(parts)).strip():
-        yield Document(file.path, text)
+        yield Document.of(file.path, None, text, details)
 
 
 def _text_of(row: Row) -> str | None:

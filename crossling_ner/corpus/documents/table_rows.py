@@ -13,6 +13,8 @@ import regex
 
 from crossling_ner.corpus import tables
 from crossling_ner.corpus.documents.contents import BadRow, Row, TextSource
+from crossling_ner.corpus.documents.details import Details
+from crossling_ner.corpus.documents.questions import question
 from crossling_ner.errors import UserError, locate, shorten
 from crossling_ner.files import content_suffix
 from crossling_ner.text.characters import UNSPACED_SCRIPTS
@@ -74,7 +76,9 @@ def table_rows(source: TextSource) -> Iterator[Row | BadRow]:
         fields = {name: _for_json(cell) for name, cell in zip_longest(names, cells[: len(names)])}
         text = fields[names[column]] = tables.cell_text(fields[names[column]])
         language = next((cell for name, cell in fields.items() if name.lower() == "language"), None)
-        yield Row(number, fields, {"text": text, "language": language or None})
+        own = {k: v for k, v in fields.items() if k != names[column] and v not in (None, "")}
+        details = Details({k: v for k, v in own.items() if not isinstance(v, list | dict)})
+        yield Row(number, fields, {"text": text, "language": language or None}, details=details)
 
 
 def _word_count(cell: str) -> int:
@@ -113,9 +117,8 @@ def _text_column(sample: Sequence[Cells], source: TextSource) -> int:
     else:
         fault = f"there is no column {wanted!r}"
     columns = ", ".join(f"{n} {shorten(cell, 25)}" for n, cell in enumerate(sample[0][:20]))
-    raise UserError(
-        f"{fault}; give --text-column with the heading or number of one of {columns}", source.path
-    )
+    message = f"{fault}; give --text-column with the heading or number of one of {columns}"
+    raise question(message, source.path, "text_column", _distinct(sample[0]))
 
 
 def _has_header(sample: Sequence[Cells], column: int, source: TextSource) -> bool:
