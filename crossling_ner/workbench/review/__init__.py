@@ -1,0 +1,1 @@
+"""The Results screen's side of the server: verdicts on names, links, and downloads."""
