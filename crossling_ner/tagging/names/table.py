@@ -1,162 +1,188 @@
-"""Every name of a collection of documents, counted, with its mentions."""
+"""Every entity of a collection of documents, counted, with its mentions."""
 
-import sqlite3
-import weakref
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 
-from crossling_ner.tagging.names.variants import Spelling, group_variants
+from crossling_ner.tagging.names.assembly import Assembly
+from crossling_ner.tagging.names.decisions import REJECTED, Decision, in_force
+from crossling_ner.tagging.names.ids import new_id
+from crossling_ner.tagging.names.mentions import NO_COLUMNS, Mention, MentionStore, Spelling, Text
+from crossling_ner.tagging.names.rows import Name, Suggestion
 from crossling_ner.tagging.passages import TaggedText
-
-_CONTEXT_CHARACTERS = 80  # on each side of a mention
-
-
-class Mention(NamedTuple):
-    """One place where a name stands. `start` and `end` are its entity's."""
-
-    text: str
-    type: str
-    file: str
-    row: int | None
-    """Where a file has rows, the line of the one that `start` and `end` count in."""
-    start: int
-    end: int
-    confidence: float
-    before: str
-    after: str
-
-    @property
-    def context(self) -> str:
-        return f"{self.before}[{self.text}]{self.after}"
-
-
-@dataclass(frozen=True)
-class Name:
-    """A row of the table."""
-
-    name: str
-    type: str
-    count: int
-    spellings: dict[str, int]
-    """How often each was found: `name` first, then its variants."""
-    documents: int
-    """How many files mention it. Each row of a table or of JSON is a document of its own."""
-    confidence: float
-    """The mean over its mentions."""
-    example: Mention
-    """The mention of which the model is surest."""
-
-    @property
-    def variants(self) -> str:
-        """The other spellings with their counts, as in `NAIROBI (2); Nairobi's (1)`."""
-        others = list(self.spellings.items())[1:]
-        return "; ".join(f"{text} ({count})" for text, count in others)
 
 
 class NameTable:
     """
-    Collects the entities of `tagged`, pairs of a file's name and a result, and of later `add`s.
+    Groups mentions into entities, and applies a person's decisions to them. One thread at a time
+    may use it.
 
-    Mentions go to a temporary file, so memory grows only with the number of distinct spellings.
+    Args:
+        tagged: Pairs of a file's name and a result. `add` takes more.
+        decisions: The oldest first.
+        earlier_ids: The `ids()` of an earlier table. Its entities keep them even if their headings
+            have changed since.
+        keep_texts: Keep all the text that is added, for `texts()`.
     """
 
-    def __init__(self, tagged: Iterable[tuple[str, TaggedText]] = ()) -> None:
-        self._store = sqlite3.connect("", check_same_thread=False)
-        weakref.finalize(self, self._store.close)
-        self._store.execute(
-            "CREATE TABLE mentions (name INTEGER, document INTEGER, text, type, file, row, "
-            'start, "end", confidence, "before", "after")'
-        )
-        self._names: list[Name] | None = None
-        self._numbers: dict[Spelling, int] = {}
+    def __init__(
+        self,
+        tagged: Iterable[tuple[str, TaggedText]] = (),
+        decisions: Iterable[Decision] = (),
+        earlier_ids: Mapping[Spelling, str] | None = None,
+        *,
+        keep_texts: bool = False,
+    ) -> None:
+        self._keep_texts = keep_texts
+        self._added_columns: dict[str, None] = {}
+        self._store = MentionStore()
+        self._decisions = in_force(decisions)
+        self._earlier_ids = earlier_ids or {}
+        self._assembly: Assembly | None = None
         for file, result in tagged:
             self.add(file, result)
 
     def add(
-        self, file: str, result: TaggedText, row: int | None = None, *, own_document: bool = False
+        self,
+        file: str,
+        result: TaggedText,
+        row: int | None = None,
+        *,
+        own_document: bool = False,
+        columns: Mapping[str, str] = NO_COLUMNS,
+        regroup: bool = True,
     ) -> None:
         """
-        Count the entities of `result`, which is from `file` or from its line `row`.
-        With `own_document`, the row counts as a document apart from the rest of its file.
+        Count the entities of `result`.
+
+        Args:
+            file: Where it is from.
+            result: A document or a part of one.
+            row: The line of `file` that it is from, if its offsets count within that.
+            own_document: The row counts as a document apart from the rest of its file.
+            columns: What its mentions carry, such as a date, a page or a speaker.
+            regroup: Without it the table is not grouped again, which is quick, and right for the
+                mentions of a name that a decision has just added.
         """
-        self._names = None
-        for entity in result.entities:
-            before, after = _context(result, entity.start, entity.end)
-            text = " ".join(entity.text.split())
-            mention = Mention(
-                text,
-                entity.type,
-                file,
-                row,
-                entity.start,
-                entity.end,
-                entity.confidence,
-                before,
-                after,
-            )
-            self._store.execute(
-                "INSERT INTO mentions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                [row if own_document else 0, *map(_storable, mention)],
-            )
+        count = len(self._store)
+        if self._keep_texts:
+            self._store.keep_text(file, result, row)
+        self._store.add(file, result, row, own_document, columns)
+        if self._assembly and not regroup:
+            self._assembly.add_ungrouped(range(count, len(self._store)))
+        elif self._assembly and result.entities:
+            self._earlier_ids, self._assembly = self.ids(), None
 
     def names(self) -> list[Name]:
-        """The table's rows, the commonest name first."""
-        if self._names is None:
-            self._names = self._count()
-        return self._names
+        """The table's rows, the commonest first, and the rejected ones after all the others."""
+        return self._assembled().rows
 
-    def mentions(self, name: Name) -> Iterator[Mention]:
-        """The mentions of `name`, one of `names()`, in the order in which they were added."""
-        self.names()
-        return self._select(self._numbers[name.name, name.type], "rowid")
+    def name(self, entity: str) -> Name | None:
+        """The row with the id `entity`, or the one that it has been merged into."""
+        return self._assembled().current(entity)
 
-    def _count(self) -> list[Name]:
-        query = "SELECT text, type, count(*) FROM mentions GROUP BY text, type"
-        counts = {(text, kind): count for text, kind, count in self._store.execute(query)}
-        groups = group_variants(counts)
-        numbers = {spelling: n for n, group in enumerate(groups) for spelling in group}
-        self._numbers = numbers
-        self._store.create_function("number_of", 2, lambda *spelling: numbers[spelling])
-        self._store.executescript(
-            "DROP INDEX IF EXISTS by_name;"
-            "UPDATE mentions SET name = number_of(text, type);"
-            "CREATE INDEX by_name ON mentions (name);"
-        )
-        totals = self._store.execute(
-            "SELECT count(*), count(DISTINCT document || ':' || file), avg(confidence) "
-            "FROM mentions GROUP BY name ORDER BY name"
-        ).fetchall()
-        names = []
-        for number, (count, documents, confidence) in enumerate(totals):
-            spellings = {spelling[0]: counts[spelling] for spelling in groups[number]}
-            example = next(self._select(number, "confidence DESC, rowid LIMIT 1"))
-            shown, kind = groups[number][0]
-            mean = round(confidence, 4)
-            names.append(Name(shown, kind, count, spellings, documents, mean, example))
-        return sorted(names, key=lambda name: (-name.count, name.name.casefold(), name.type))
+    def spelled(self, text: str) -> list[Name]:
+        """The rows with mentions that were found as `text`, in any letter case."""
+        return self._assembled().rows_spelled(text)
 
-    def _select(self, number: int, order: str) -> Iterator[Mention]:
-        query = f"SELECT * FROM mentions WHERE name = ? ORDER BY {order}"
-        return (Mention(*columns[2:]) for columns in self._store.execute(query, [number]))
+    def mentions(self, name: Name, start: int = 0, stop: int | None = None) -> Iterator[Mention]:
+        """The mentions of a row in the order in which they were added, or a slice of them."""
+        assembly = self._assembled()
+        return map(assembly.mention, assembly.mention_numbers(name.entity)[start:stop])
 
+    def all_mentions(self) -> Iterator[tuple[Name, Mention]]:
+        """Each mention with its row, in the order of adding. Rejected rows are left out."""
+        assembly = self._assembled()
+        rows: list[Name | None] = [None] * len(self._store)
+        for row in assembly.rows:
+            for number in assembly.mention_numbers(row.entity) if row.status != REJECTED else ():
+                rows[number] = row
+        return ((name, assembly.mention(number)) for number, name in enumerate(rows) if name)
 
-def _storable(value: object) -> object:
-    """A file name that is not UTF-8, or half an emoji in JSON, has no encoding in SQLite."""
-    if isinstance(value, str) and not value.isascii():
-        return value.encode("utf-8", "replace").decode()
-    return value
+    def texts(self) -> Iterator[Text]:
+        """All that was added, in order, if the table was made with `keep_texts`."""
+        return self._store.texts()
 
+    def add_columns(self, by_entity: Mapping[str, Mapping[str, str]]) -> None:
+        """
+        Show computed values, such as links, in the `columns` of the rows with these ids, over the
+        user's own. They are no decision, and last until more mentions are grouped.
+        """
+        self._added_columns |= {key: None for columns in by_entity.values() for key in columns}
+        self._assembled().add_columns(by_entity)
 
-def _context(result: TaggedText, start: int, end: int) -> tuple[str, str]:
-    """The text on each side of an entity, on one line, and cut between words where it has any."""
-    start, end = start - result.offset, end - result.offset
-    before = result.text[max(0, start - _CONTEXT_CHARACTERS) : start]
-    after = result.text[end : end + _CONTEXT_CHARACTERS]
-    # The bars keep the space next to the entity from being lost with the others.
-    words_before, words_after = f"{before}|".split(), f"|{after}".split()
-    if start > _CONTEXT_CHARACTERS:
-        words_before = ["…", *(words_before[1:] or words_before)]
-    if end + _CONTEXT_CHARACTERS < len(result.text):
-        words_after = [*(words_after[:-1] or words_after), "…"]
-    return " ".join(words_before)[:-1], " ".join(words_after)[1:]
+    def suggestions(self, name: Name | None = None) -> list[Suggestion]:
+        """The doubtful mergers that nobody has settled, or those of one row; the largest first."""
+        assembly = self._assembled()
+        found: dict[frozenset[str], Suggestion] = {}
+        for group, other_group, reason in assembly.doubts:
+            one, other = assembly.row_of_group(group), assembly.row_of_group(other_group)
+            if name and other and other.entity == name.entity:
+                one, other = other, one
+            is_sought = one and (not name or one.entity == name.entity)
+            if is_sought and one and other and not self._is_settled(one, other):
+                pair = frozenset((one.entity, other.entity))
+                found.setdefault(pair, Suggestion(one, other, reason))
+        return sorted(found.values(), key=lambda s: -min(s.name.count, s.other.count))
+
+    @property
+    def own_columns(self) -> list[str]:
+        """The headings of the user's own columns, and of those from `add_columns`."""
+        own = {key: None for decision in self._decisions.values() for key in decision.columns}
+        return list(own | self._added_columns)
+
+    @property
+    def document_columns(self) -> list[str]:
+        """The headings of the columns that mentions carry."""
+        return list(self._store.column_names)
+
+    def ids(self) -> dict[Spelling, str]:
+        """Each row's id by its heading, for the `earlier_ids` of a later table."""
+        return {Spelling(row.name, row.type): row.entity for row in self.names()}
+
+    def unused_id(self, name: str, entity_type: str) -> str:
+        return new_id(name, entity_type, self._assembled().is_taken)
+
+    @property
+    def decisions(self) -> Mapping[str, Decision]:
+        """Those in force, by id."""
+        return self._decisions
+
+    def decide(self, decisions: Iterable[Decision]) -> None:
+        """Apply more decisions. Only the rows that they concern are made again."""
+        added = in_force(decisions)
+        self._change([entity for d in added.values() for entity in d.absorbs], added)
+
+    def set_decisions(self, decisions: Iterable[Decision]) -> None:
+        """Apply these in place of all the earlier ones, as after undoing one."""
+        wanted = in_force(decisions)
+        added = {
+            e: decision for e, decision in wanted.items() if self._decisions.get(e) != decision
+        }
+        self._change(self._decisions.keys() - wanted.keys(), added)
+
+    def as_decision(self, name: Name) -> Decision:
+        """The decision that keeps a row as it now is. Every verdict is a change to this."""
+        heading = Spelling(name.name, name.type)
+        held = self._decisions.get(name.entity) or Decision(name.entity, *heading, found_as=heading)
+        spellings = [*held.spellings, *self._assembled().spellings_found(name.entity)]
+        return replace(held, spellings=tuple(dict.fromkeys(spellings)))
+
+    def _change(self, dropped: Iterable[str], added: Mapping[str, Decision]) -> None:
+        for entity in [*dropped, *added]:
+            self._decisions.pop(entity, None)
+        self._decisions.update(added)
+        if self._assembly:
+            self._assembly.change(dropped, added)
+
+    def _is_settled(self, one: Name, other: Name) -> bool:
+        def is_apart(row: Name, from_row: Name) -> bool:
+            known = self._decisions[row.entity].apart_from if row.entity in self._decisions else ()
+            return any(self.name(entity) is from_row for entity in known)
+
+        is_moot = one is other or REJECTED in (one.status, other.status)
+        return is_moot or is_apart(one, other) or is_apart(other, one)
+
+    def _assembled(self) -> Assembly:
+        if self._assembly is None:
+            self._assembly = Assembly(self._store, self._decisions, self._earlier_ids)
+        return self._assembly

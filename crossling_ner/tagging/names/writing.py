@@ -12,10 +12,20 @@ from crossling_ner.tagging.names.table import NameTable
 
 def name_rows(table: NameTable) -> Iterator[list[Any]]:
     """A header, then a row for each name of `table`."""
-    yield ["name", "type", "count", "variants", "documents", "confidence", "example"]
+    own = table.own_columns
+    yield [
+        *("name", "type", "count", "variants", "documents", "confidence", "example"),
+        *("entity", "status", *own),
+    ]
     for name in table.names():
         counts = [name.count, name.variants, name.documents]
-        yield [name.name, name.type, *counts, name.confidence, name.example.context]
+        yield [
+            name.name,
+            name.type,
+            *counts,
+            name.confidence,
+            name.example and name.example.context,
+        ]
 
 
 def mention_rows(table: NameTable) -> Iterator[list[Any]]:

@@ -1,0 +1,83 @@
+"""Which decision, if any, each part of a group falls under."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from crossling_ner.tagging.names.decisions import REJECTED, Decision
+from crossling_ner.tagging.names.grouping import Group, Part
+from crossling_ner.tagging.names.mentions import Spelling
+from crossling_ner.tagging.names.spelling import folded
+
+
+class Claims:
+    """The decisions in force, looked up by the spellings that they speak of."""
+
+    def __init__(self) -> None:
+        self._by_key: dict[str, list[Decision]] = defaultdict(list)
+
+    def add(self, decision: Decision) -> None:
+        for key in keys_of(decision):
+            self._by_key[key].append(decision)
+
+    def remove(self, decision: Decision) -> None:
+        for key in keys_of(decision):
+            self._by_key[key].remove(decision)
+
+    def of_group(self, group: Group) -> Iterator[tuple[Part, Decision | None]]:
+        """
+        A spelling that no decision names, such as a new inflection, goes where the rest of its
+        group does. It never follows a rejected one, since that would hide a name.
+        """
+        claimants = [self._claimants(part.spelling) for part in group.parts]
+        weights: Counter[str] = Counter()
+        decisions = {}
+        for part, own in zip(group.parts, claimants, strict=True):
+            if own and not part.is_short:
+                best = _likeliest(own, part.spelling)
+                decisions[best.entity] = best
+                weights[best.entity] += len(part.mentions)
+        owner = decisions[weights.most_common(1)[0][0]] if weights else None
+        heir = owner if owner and owner.status != REJECTED else None
+        for part, own in zip(group.parts, claimants, strict=True):
+            if not own:
+                yield part, heir
+            elif part.is_short and owner in own:
+                yield part, owner
+            elif part.is_short and all(_is_short_in(d, part.spelling.text) for d in own):
+                yield part, heir  # one Mrembwa has been decided, but this document has another
+            else:
+                yield part, _likeliest(own, part.spelling)
+
+    def _claimants(self, spelling: Spelling) -> list[Decision]:
+        """Those that have the very spelling; else one that differs in case; else that heading."""
+        key = folded(spelling.text) if self._by_key else ""
+        if not (near := self._by_key.get(key)):
+            return []
+        return (
+            [d for d in near if spelling.text in d.spellings]
+            or [d for d in near if key in map(folded, d.spellings)]
+            or [d for d in near if d.type == spelling.type and not d.mentions]
+        )
+
+
+def keys_of(decision: Decision) -> set[str]:
+    """The folded spellings whose mentions `decision` may claim."""
+    return {folded(text) for text in (decision.name, *decision.spellings)}
+
+
+def _likeliest(claimants: list[Decision], spelling: Spelling) -> Decision:
+    """Of entities that share a spelling, the one that was found just so; else the latest."""
+    if len(claimants) == 1:
+        return claimants[0]
+
+    def fit(decision: Decision) -> tuple[bool, ...]:
+        text, entity_type = decision.found_as or (decision.name, decision.type)
+        is_full = not _is_short_in(decision, spelling.text)
+        return is_full, entity_type == spelling.type, text == spelling.text
+
+    return max(reversed(claimants), key=fit)
+
+
+def _is_short_in(decision: Decision, text: str) -> bool:
+    heading = decision.found_as.text if decision.found_as else decision.name
+    return text.count(" ") < heading.count(" ") or "." in text[:2]
