@@ -1,4 +1,4 @@
-"""Keeps other web sites, and other people on the network, out of a project."""
+"""Keeps other web sites, and other people on this computer or the network, out of a project."""
 
 import hashlib
 import ipaddress
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
-from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
 
 if TYPE_CHECKING:
     from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -22,6 +22,12 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-cache",
 }
+_COOKIE = "crossling-ner-token"
+_COOKIE_SECONDS = 365 * 24 * 3600
+_NO_TOKEN = (
+    "this address needs its token; open the whole address that is shown in the window where "
+    "crossling-ner is running"
+)
 
 
 def is_local(host: str) -> bool:
@@ -32,25 +38,26 @@ def is_local(host: str) -> bool:
 
 class Guard:
     """
-    ASGI middleware.
+    ASGI middleware. A program sends the token as a bearer token. A browser brings it once in the
+    address, and gets a cookie.
+
+    Browsers send a host's cookies to all its ports, where another user may be listening. So the
+    page lives under a path that only the token's holder can work out, and the cookie is for that
+    path alone. The path, which the address bar shows, opens nothing by itself.
 
     :param host: the address or name that the server listens on.
-    :param token: if given, every request must have it: once in the address, which sets a cookie,
-        or as a bearer token.
+    :param token: the secret that every request must have.
     """
 
-    def __init__(self, app: "ASGIApp", host: str, token: str | None) -> None:
+    def __init__(self, app: "ASGIApp", host: str, token: str) -> None:
         self._app = app
         self._local = is_local(host)
-        if not (self._local or token):
-            raise ValueError("a server that other machines can reach needs a token")
         self._names = {"localhost", host.lower()}
         if not self._local:
             machine = socket.gethostname().lower()
             self._names |= {machine, f"{machine}.local"}
         self._token = token
-        # Browsers share cookies between ports, so each server's has a name of its own.
-        self._cookie = "token-" + hashlib.sha256((token or "").encode()).hexdigest()[:6]
+        self._home = "/" + hashlib.sha256(token.encode()).hexdigest()[:16]
 
     async def __call__(self, scope: "Scope", receive: "Receive", send: "Send") -> None:
         async def send_with_headers(message: "Message") -> None:
@@ -58,7 +65,13 @@ class Guard:
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
-        instead = self._answer_instead(Request(scope)) if scope["type"] == "http" else None
+        if scope["type"] == "lifespan":
+            return await self._app(scope, receive, send)
+        if scope["type"] != "http":
+            return await send({"type": "websocket.close"})
+        if scope["path"].startswith(f"{self._home}/"):
+            scope = {**scope, "root_path": self._home}
+        instead = self._answer_instead(Request(scope))
         await (instead or self._app)(scope, receive, send_with_headers)
 
     def _answer_instead(self, request: Request) -> Response | None:
@@ -67,16 +80,17 @@ class Guard:
             return _refusal(403, "unknown Host; use the address that `annotate` printed")
         if _is_from_elsewhere(request, host):
             return _refusal(403, "requests from other sites are refused")
-        if self._token is None:
-            return None
         if request.scope["path"] == "/" and self._matches(request.query_params.get("token", "")):
-            response = RedirectResponse("/", 303)
-            response.set_cookie(self._cookie, self._token, httponly=True, samesite="lax")
+            home = f"{self._home}/"
+            response = RedirectResponse(home, 303)
+            response.set_cookie(_COOKIE, self._token, _COOKIE_SECONDS, path=home, httponly=True)
             return response
         bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
-        if self._matches(bearer) or self._matches(request.cookies.get(self._cookie, "")):
+        if self._matches(bearer) or self._matches(request.cookies.get(_COOKIE, "")):
             return None
-        return _refusal(401, "a token is needed; open the whole address that `annotate` printed")
+        if _is_link_to_page(request):
+            return PlainTextResponse(f"{_NO_TOKEN.capitalize()}.", 401)
+        return _refusal(401, _NO_TOKEN)
 
     def _is_own(self, host: str) -> bool:
         """Another site can point its own name at this machine, but it cannot be an address."""
@@ -87,15 +101,18 @@ class Guard:
         return address.is_loopback or not self._local
 
     def _matches(self, given: str) -> bool:
-        return secrets.compare_digest(given.encode(), (self._token or "").encode())
+        return secrets.compare_digest(given.encode(), self._token.encode())
 
 
 def _is_from_elsewhere(request: Request, host: str) -> bool:
     if request.headers.get("origin") not in (None, f"http://{host}", f"https://{host}"):
         return True
-    is_link_to_page = request.method == "GET" and request.scope["path"] == "/"
     site = request.headers.get("sec-fetch-site", "none")
-    return site not in ("same-origin", "none") and not is_link_to_page
+    return site not in ("same-origin", "none") and not _is_link_to_page(request)
+
+
+def _is_link_to_page(request: Request) -> bool:
+    return request.method == "GET" and request.scope["path"].endswith("/")
 
 
 def _as_address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:

@@ -49,11 +49,24 @@ def _obey(file, damage=None):
         damage.write_bytes(b"not a model")
 
 
+def with_token(app, token="a-secret-token"):
+    """`app` behind the real guard, for visitors who all bring the token."""
+    from crossling_ner.workbench.guards import Guard
+
+    guarded = Guard(app, "127.0.0.1", token)
+
+    async def add_token(scope, receive, send):
+        headers = [*scope.get("headers", ()), (b"authorization", f"Bearer {token}".encode())]
+        await guarded({**scope, "headers": headers}, receive, send)
+
+    return add_token
+
+
 if __name__ == "__main__":
     from crossling_ner.serving.http import run
     from crossling_ner.workbench.bench import Workbench
     from crossling_ner.workbench.server import workbench_app
 
     with Workbench(Path(sys.argv[1]), train=train, fetch=fetch) as bench:
-        port = int(sys.argv[3])
-        run(workbench_app(bench), "127.0.0.1", port, on_ready=lambda url: print(url, flush=True))
+        app, port = with_token(workbench_app(bench)), int(sys.argv[3])
+        run(app, "127.0.0.1", port, on_ready=lambda url: print(url, flush=True))

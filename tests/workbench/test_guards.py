@@ -1,15 +1,21 @@
 import pytest
 
 TOKEN = "a-secret-token"
+BEARER = {"Authorization": f"Bearer {TOKEN}"}
 
 
 @pytest.fixture
 def client(bench):
     from starlette.testclient import TestClient
 
+    from crossling_ner.workbench.guards import Guard
     from crossling_ner.workbench.server import workbench_app
 
-    return lambda *guard: TestClient(workbench_app(bench, *guard), "http://127.0.0.1:8765")
+    def make(host="127.0.0.1", headers=BEARER):
+        app = Guard(workbench_app(bench), host, TOKEN)
+        return TestClient(app, "http://127.0.0.1:8765", headers=headers)
+
+    return make
 
 
 @pytest.mark.parametrize(
@@ -41,17 +47,28 @@ def test_a_link_opens_the_page_which_may_load_nothing_from_elsewhere(client):
     assert "default-src 'self'" in response.headers["Content-Security-Policy"]
 
 
-def test_beyond_this_machine_every_request_needs_the_token(client):
-    with pytest.raises(ValueError, match="needs a token"):
-        client("0.0.0.0").get("/")
-    http = client("0.0.0.0", TOKEN)
+@pytest.mark.parametrize("host", ["127.0.0.1", "0.0.0.0"])
+def test_every_request_needs_the_token(client, host):
+    http = client(host, headers={})
     for address in ("/", "/?token=wrong", "/?token=é", "/page/main.js", "/api/status"):
         assert http.get(address).status_code == 401
-    bearer = {"Authorization": f"Bearer {TOKEN}"}
-    assert http.get("/api/status", headers=bearer | {"Host": "192.0.2.7"}).status_code == 200
-    assert http.get("/api/status", headers=bearer | {"Host": "other.example"}).status_code == 403
-    assert http.get(f"/?token={TOKEN}").url.query == b""
-    assert http.get("/api/status").status_code == 200
+    assert http.get("/api/status", headers=BEARER).status_code == 200
+
+
+def test_other_machines_may_use_this_ones_address_but_not_another_name(client):
+    http = client("0.0.0.0")
+    assert http.get("/api/status", headers={"Host": "192.0.2.7"}).status_code == 200
+    assert http.get("/api/status", headers={"Host": "other.example"}).status_code == 403
+
+
+def test_the_cookie_goes_only_to_the_pages_own_path_which_opens_nothing_alone(client):
+    http = client(headers={})
+    page = http.get(f"/?token={TOKEN}").url
+    assert TOKEN not in str(page)
+    for route in ("", "page/main.js", "api/status"):
+        assert http.get(page.join(route)).status_code == 200
+        assert client(headers={}).get(page.join(route)).status_code == 401
+    assert "cookie" not in http.build_request("GET", "http://127.0.0.1:9000/").headers
 
 
 @pytest.mark.parametrize(
