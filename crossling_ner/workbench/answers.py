@@ -1,5 +1,6 @@
 """What the user has said of each sentence. Only confirmed sentences are data."""
 
+import json
 import sqlite3
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -13,7 +14,8 @@ from crossling_ner.workbench.settings import read_settings
 STATUSES = ("confirmed", "skipped", "open")
 
 WITH_MARKS = """
-    SELECT sentences.*, coalesce(answers.marks, '[]') AS marks
+    SELECT sentences.*, coalesce(answers.marks, '[]') AS marks,
+        coalesce(answers.types, '[]') AS types, answers.file AS tagged_file
     FROM sentences LEFT JOIN answers ON answers.id = sentences.answer
 """
 
@@ -23,6 +25,8 @@ class Confirmed(NamedTuple):
     text: str
     marks: list[Span]
     held_out: bool
+    types: tuple[str, ...] = ()
+    """Those that the answer was given for. A name of any other type may stand unmarked."""
 
 
 class Tally(NamedTuple):
@@ -35,14 +39,21 @@ class Tally(NamedTuple):
 
 
 def find_sentence(project: Project, sentence: int) -> sqlite3.Row:
-    """The sentence's row, with its `marks`."""
+    """The sentence's row, with the `marks`, `types` and `tagged_file` of its answer."""
     row = project.row(f"{WITH_MARKS} WHERE sentences.id = ?", min(sentence, 2**62))
     if row is None:
         raise NotFound("that sentence is not in the project; its file may have been removed")
     return row
 
 
-def answer(project: Project, sentence: int, status: object, marks: object, revision: object) -> int:
+def answer(
+    project: Project,
+    sentence: int,
+    status: object,
+    marks: object,
+    revision: object,
+    shown_types: object = None,
+) -> int:
     """
     Store the user's answer, and return its revision once it is on disk.
 
@@ -50,27 +61,38 @@ def answer(project: Project, sentence: int, status: object, marks: object, revis
     :param marks: `[start, end, type]` for each name. They are kept only if confirmed.
     :param revision: that of the sentence as the user saw it. If it has had another answer since,
         nothing is stored and `Conflict` is raised, unless the two answers agree.
+    :param shown_types: those that the user was looking for; by default, all of the project's.
     """
     if status not in STATUSES or type(revision) is not int:
         raise UserError(f'give a "status" ({", ".join(STATUSES)}) and the sentence\'s "revision"')
+    if not isinstance(shown_types, list | None):
+        raise UserError('"types" must list the types that the sentence was checked for')
     with project.transaction():
         row = find_sentence(project, sentence)
         types = read_settings(project).types
         checked = check_marks(marks, row["text"], types) if status == "confirmed" else []
-        if (status, checked) == (row["status"], load_marks(row["marks"])):
+        sought = [*(types if shown_types is None else shown_types), *(m.type for m in checked)]
+        given_for = [name for name in types if name in sought] if status == "confirmed" else []
+        stored = (row["status"], load_marks(row["marks"]), set(json.loads(row["types"])))
+        if (status, checked, set(given_for)) == stored:
             return row["answer"]
         if revision != row["answer"]:
             raise Conflict("this sentence has been answered in another tab; look at it again")
-        return record_answer(project, sentence, str(status), checked)
+        return record_answer(project, sentence, str(status), checked, given_for)
 
 
 def record_answer(
-    project: Project, sentence: int, status: str, marks: Sequence[Span], file: int | None = None
+    project: Project,
+    sentence: int,
+    status: str,
+    marks: Sequence[Span],
+    types: Sequence[str],
+    file: int | None = None,
 ) -> int:
     """Like `answer`, without its checks. `file` is the tagged file that the answer comes from."""
     revision = project.write(
-        "INSERT INTO answers (sentence, status, marks, file) VALUES (?, ?, ?, ?)",
-        *(sentence, status, dump_marks(marks), file),
+        "INSERT INTO answers (sentence, status, marks, types, file) VALUES (?, ?, ?, ?, ?)",
+        *(sentence, status, dump_marks(marks), json.dumps(list(types), ensure_ascii=False), file),
     )
     project.write(
         """
@@ -91,7 +113,13 @@ def confirmed_sentences(project: Project, after: int = 0, most: int = -1) -> lis
         *(after, most),
     )
     return [
-        Confirmed(row["id"], row["text"], load_marks(row["marks"]), bool(row["held_out"]))
+        Confirmed(
+            row["id"],
+            row["text"],
+            load_marks(row["marks"]),
+            bool(row["held_out"]),
+            tuple(json.loads(row["types"])),
+        )
         for row in reversed(rows)
     ]
 

@@ -97,7 +97,9 @@ def _add_documents(
     divided: Sequence[Sequence[tuple[int, str]]],
 ) -> None:
     for (line, text), sentences in zip(documents, divided, strict=True):
-        document = project.write("INSERT INTO documents VALUES (NULL, ?, ?, ?)", file, line, text)
+        document = project.write(
+            "INSERT INTO documents (file, line, text) VALUES (?, ?, ?)", file, line, text
+        )
         places = [(document, start, _sentence_id(project, words)) for start, words in sentences]
         project.write_many("INSERT INTO places VALUES (?, ?, ?)", places)
 
@@ -121,7 +123,9 @@ def _add_tagged(project: Project, file: int, sentences: Sequence[tuple[str, list
         project.write(
             "UPDATE sentences SET held_out = reserved WHERE id = ? AND NOT answer", row["id"]
         )
-        record_answer(project, row["id"], "confirmed", marks, file)
+        record_answer(
+            project, row["id"], "confirmed", marks, list(dict.fromkeys(own.values())), file
+        )
     return kept
 
 

@@ -1,21 +1,43 @@
 """A project's folder, and the SQLite file in it that holds all of the user's work."""
 
 import json
+import os
 import secrets
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock
+
 from crossling_ner.errors import UserError
+from crossling_ner.workbench.migration import PROJECT_FORMAT, upgrade
 
 PROJECT_FILE = "project.sqlite"
-PROJECT_FORMAT = 1
 
 _APPLICATION_ID = int.from_bytes(b"xner", "big")
-_SCHEMA = Path(__file__).with_name("schema.sql")
+_MODELS = "models"
+_PATIENCE_SECONDS = 10  # with another program that has locked the file
+
+_PRAGMAS = (
+    "foreign_keys = ON",
+    # A commit is the deletion of the journal. Only EXTRA syncs that, so that a power cut keeps it.
+    "synchronous = EXTRA",
+    "fullfsync = ON",  # without which macOS leaves what is synced in the drive's cache
+    "secure_delete = ON",  # so that a removed document cannot be read out of the file
+    "trusted_schema = OFF",  # projects are passed between colleagues
+)
+
+# By SQLite's own words, since Python 3.10 does not give its codes.
+_FAILURES = {
+    "locked": "another program has it locked; close it, or let a backup end, and try again",
+    "full": "the disk is full; make room on it and try again",
+    "readonly": "it cannot be written; check that its disk has room and that you may change it",
+    "unable to open": "it is out of reach; check that its disk has room and you may change it",
+    "I/O error": "it cannot be written; check that its disk has room and is still connected",
+}
 
 
 class NotFound(UserError):
@@ -31,27 +53,35 @@ class Project:
     Threads may share one: they take turns at the file.
 
     :param folder: the project's folder, which is made if it is new.
+    :param exclusive: refuse a project that is open in that way elsewhere, and hold this one.
     """
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, exclusive: bool = False) -> None:
         if folder.name == PROJECT_FILE:
             folder = folder.parent
         if folder.is_file():
             raise UserError("a file, not a project; give a name for a new folder", folder)
-        self.folder = folder.resolve()
-        self.models = self.folder / "models"
-        self.models.mkdir(parents=True, exist_ok=True)
-        self._turn = threading.RLock()
         path = folder / PROJECT_FILE
-        try:
-            self._connection = _connect(path)
-        except sqlite3.DatabaseError as error:
-            raise UserError(f"cannot be opened ({error}); restore it from a copy", path) from None
-        with self.transaction():
-            if self.setting("identity") is None:
-                self.set_setting("identity", secrets.token_hex(8))
-        self.identity: str = self.setting("identity")
-        """Random. It seeds the draw of held-out sentences, and tells projects apart in a page."""
+        self._turn = threading.RLock()
+        self.folder = Path(os.path.realpath(folder))
+        self.models = self.folder / _MODELS
+        with ExitStack() as opened:
+            try:
+                _prepare_folder(folder)
+                if exclusive:
+                    opened.enter_context(_held(folder))
+                self._connection = opened.enter_context(closing(_connect(path)))
+                _bring_up_to_date(self._connection, path)
+                if self.setting("identity") is None:
+                    self.set_setting("identity", secrets.token_hex(8))
+                self.identity: str = self.setting("identity")
+                """Random. It seeds the draw of held-out sentences, and tells projects apart."""
+            except sqlite3.DatabaseError as error:
+                raise UserError(explain_failure(error), path) from None
+            except OSError as error:
+                advice = "check that the disk has room, or choose another folder"
+                raise UserError(f"{error.strerror}; {advice}", error.filename or folder) from None
+            self._opened = opened.pop_all()
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -93,28 +123,82 @@ class Project:
 
     def close(self) -> None:
         with self._turn:
-            self._connection.close()
+            self._opened.close()
+
+
+def explain_failure(error: sqlite3.DatabaseError) -> str:
+    """What is wrong with the project's file, and what to do."""
+    known = (advice for words, advice in _FAILURES.items() if words in str(error))
+    return next(known, f"cannot be opened ({error}); restore it from a copy")
+
+
+def _prepare_folder(folder: Path) -> None:
+    """Make what is missing, and keep other users of the computer out."""
+    path, models = folder / PROJECT_FILE, folder / _MODELS
+    has_work = path.is_file() and path.stat().st_size > 0
+    if not has_work and (model := next(models.glob("[0-9a-f]" * 8 + ".xner"), None)):
+        raise UserError(
+            f"{'empty' if path.exists() else 'missing'}, though the project has a model, {model}; "
+            "restore the file from a copy, or choose another folder for a new project",
+            path,
+        )
+    folder.mkdir(0o700, parents=True, exist_ok=True)
+    models.mkdir(0o700, exist_ok=True)
+    if not path.exists():
+        path.touch(0o600)  # SQLite gives its journal the same mode
+    private = [path, models]
+    # A folder that holds other things too, such as the home folder, is not ours to close.
+    if all(entry.name.startswith((PROJECT_FILE, _MODELS, ".")) for entry in folder.iterdir()):
+        private.append(folder)
+    for entry in private:
+        with suppress(OSError):  # a memory stick's file system has no modes
+            entry.chmod(entry.stat().st_mode & 0o700)
+
+
+@contextmanager
+def _held(folder: Path) -> Iterator[None]:
+    # The system frees the lock of a process that is killed.
+    lock = FileLock(folder / _MODELS / ".lock", thread_local=False)
+    try:
+        lock.acquire(timeout=0)
+    except TimeoutError:
+        raise UserError(
+            "another `annotate` has this project open; use its page, or stop it with Ctrl-C", folder
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def _connect(path: Path) -> sqlite3.Connection:
-    # No write-ahead log: the one file is the whole project, and may be copied at any quiet moment.
-    connection = sqlite3.connect(path, timeout=30, isolation_level=None, check_same_thread=False)
+    connection = sqlite3.connect(
+        path, timeout=_PATIENCE_SECONDS, isolation_level=None, check_same_thread=False
+    )
     connection.row_factory = sqlite3.Row
-    if not connection.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
-        connection.executescript(
-            f"BEGIN; PRAGMA application_id = {_APPLICATION_ID}; "
-            f"PRAGMA user_version = {PROJECT_FORMAT}; {_SCHEMA.read_text('utf-8')} COMMIT;"
-        )
-    if connection.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
-        connection.close()
+    return connection
+
+
+def _bring_up_to_date(connection: sqlite3.Connection, path: Path) -> None:
+    def value(query: str) -> int:
+        return connection.execute(query).fetchone()[0]
+
+    is_new = not value("SELECT count(*) FROM sqlite_master")
+    if not is_new and value("PRAGMA application_id") != _APPLICATION_ID:
         raise UserError("another program's database; choose another folder for the project", path)
-    if (version := connection.execute("PRAGMA user_version").fetchone()[0]) > PROJECT_FORMAT:
-        connection.close()
+    version = 0 if is_new else value("PRAGMA user_version")
+    if version > PROJECT_FORMAT:
         raise UserError(
             f"a project of format {version}, and this release reads up to {PROJECT_FORMAT}; "
             "upgrade crossling_ner",
             path,
         )
-    connection.execute("PRAGMA foreign_keys = ON")
-    connection.execute("PRAGMA synchronous = FULL")
-    return connection
+    for pragma in _PRAGMAS:
+        connection.execute(f"PRAGMA {pragma}")
+    # No write-ahead log, even if a database browser has turned one on: the one file is the whole
+    # project, and may be copied at any quiet moment.
+    connection.execute("PRAGMA journal_mode = DELETE")
+    if version < PROJECT_FORMAT:
+        with connection:
+            upgrade(connection, version)
+            connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")

@@ -3,6 +3,7 @@
 import sqlite3
 import tempfile
 from collections.abc import Callable
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -20,19 +21,18 @@ from crossling_ner.workbench import answers, intake
 from crossling_ner.workbench.bench import Workbench
 from crossling_ner.workbench.choosing import next_sentence
 from crossling_ner.workbench.progress import report_progress
-from crossling_ner.workbench.project import PROJECT_FILE, Conflict, NotFound
+from crossling_ner.workbench.project import PROJECT_FILE, Conflict, NotFound, explain_failure
 from crossling_ner.workbench.results import tagged_sentences
 from crossling_ner.workbench.rounds import latest_round, model_of
 from crossling_ner.workbench.searching import search
 from crossling_ner.workbench.sentence_view import view_sentence
-from crossling_ner.workbench.settings import read_settings
+from crossling_ner.workbench.settings import change_settings
 from crossling_ner.workbench.uploads import KINDS, Upload
 
 MAX_FILE_BYTES = 100 * 2**20
 MAX_JSON_BYTES = 2**20
 
 PAGE = Path(__file__).with_name("page")
-_FILE_ADVICE = "check that the disk has room, and that no other program has the file open"
 _TABLES = {"names.xlsx": "names.xlsx", "names.csv": "names.csv", "names.mentions.csv": "names.csv"}
 """Each file of the table, and the `--out` that makes it."""
 
@@ -58,7 +58,6 @@ class Routes:
             self._route("GET", "/api/sentences/{id:int}", self._sentence),
             self._route("PUT", "/api/sentences/{id:int}", self._answer),
             self._route("POST", "/api/learn", self._learn),
-            self._route("POST", "/api/download", self._fetch_table),
             self._route("GET", "/api/progress", lambda request: report_progress(self._project)),
             self._route("GET", "/api/names", self._names),
             self._route("GET", "/api/mentions", self._mentions),
@@ -79,7 +78,7 @@ class Routes:
             except (NotFound, Conflict) as error:
                 raise HTTPException(409 if type(error) is Conflict else 404, str(error)) from None
             except sqlite3.OperationalError as error:
-                raise HTTPException(503, f"{PROJECT_FILE}: {error}; {_FILE_ADVICE}") from None
+                raise HTTPException(503, f"{PROJECT_FILE}: {explain_failure(error)}") from None
             if method != "GET":
                 self._bench.learner.wake()
             return answer if isinstance(answer, Response) else json_response(answer)
@@ -90,7 +89,7 @@ class Routes:
         return self._bench.status() | {"largest_file": MAX_FILE_BYTES}
 
     def _change_settings(self, request: Request) -> Any:
-        return self._bench.change_settings(request.state.body)
+        return asdict(change_settings(self._project, request.state.body))
 
     def _list_files(self, request: Request) -> Any:
         return intake.list_files(self._project, _kind(request))
@@ -119,15 +118,11 @@ class Routes:
         return view_sentence(self._project, self._bench.premarker, request.path_params["id"])
 
     def _answer(self, request: Request) -> Any:
-        given = (request.state.body.get(key) for key in ("status", "marks", "revision"))
+        given = (request.state.body.get(key) for key in ("status", "marks", "revision", "types"))
         return {"revision": answers.answer(self._project, request.path_params["id"], *given)}
 
     def _learn(self, request: Request) -> Any:
         self._bench.learner.learn_now()
-        return {}
-
-    def _fetch_table(self, request: Request) -> Any:
-        self._bench.download.begin(read_settings(self._project), retry=True)
         return {}
 
     def _names(self, request: Request) -> Any:

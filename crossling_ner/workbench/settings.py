@@ -24,9 +24,7 @@ class Settings:
     """As the user calls it. The project has not started until it has one."""
     types: list[str] = field(default_factory=lambda: ["PER", "LOC", "ORG"])
     base: str = DEFAULT_BASE
-    """The base model that learning starts from, or "" for none."""
-    download: bool = True
-    """Whether the subword table may be fetched."""
+    """The base model that learning starts from."""
     assist: bool = True
     """Whether sentences are chosen and pre-marked. Otherwise they come bare, in random order."""
     learn_unasked: bool = True
@@ -81,9 +79,9 @@ def adopt_types(project: Project, types: Iterable[str]) -> dict[str, str]:
 def _check(settings: Settings) -> None:
     if len(settings.language) > LONGEST_LABEL or regex.search(r"[\p{Cc}\p{Cs}]", settings.language):
         raise UserError(f"name the language on one line, in at most {LONGEST_LABEL} characters")
-    if settings.base not in (*BUNDLED_BASES, ""):
+    if settings.base not in BUNDLED_BASES:
         raise UserError(
-            f"{shorten(settings.base)} is not a base; choose {', '.join(BUNDLED_BASES)} or none"
+            f"{shorten(settings.base)} is not a base; choose {' or '.join(BUNDLED_BASES)}"
         )
     _check_count(settings.types)
     for name in settings.types:

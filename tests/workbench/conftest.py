@@ -1,4 +1,5 @@
 import json
+import shutil
 import time
 
 import pytest
@@ -60,7 +61,7 @@ class User:
 
     def start(self, sentences, **settings):
         self.add("documents", "story.txt", "\n\n".join(sentences))
-        self.send("PUT", "settings", {"language": "German", "download": False, **settings})
+        self.send("PUT", "settings", {"language": "German", **settings})
 
     def find(self, query):
         (found,) = self.get("sentences", query=query)["sentences"]
@@ -108,7 +109,7 @@ def bench(folder):
     from crossling_ner.workbench.bench import Workbench
     from tests.workbench import stand_ins
 
-    with Workbench(folder, train=stand_ins.train, fetch=stand_ins.fetch) as bench:
+    with Workbench(folder, train=stand_ins.train) as bench:
         yield bench
 
 
@@ -120,3 +121,35 @@ def user(bench):
 
     with TestClient(workbench_app(bench), base_url="http://127.0.0.1:8765") as http:
         yield User(http)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from tests.workbench.browsing import sync_api
+
+    with sync_api.sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def server(folder):
+    from tests.workbench.browsing import Server
+
+    server = Server(folder)
+    yield server
+    server.kill()
+
+
+@pytest.fixture
+def new_tab(browser, server):
+    """Also fails the test if a script does, or if the page asks anyone but its server."""
+    from tests.workbench.browsing import Tab
+
+    context = browser.new_context(viewport={"width": 1200, "height": 900})
+    errors, addresses = [], []
+    context.on("weberror", lambda event: errors.append(event.error))
+    context.on("request", lambda request: addresses.append(request.url))
+    yield lambda: Tab(context.new_page())
+    context.close()
+    assert errors == []
+    assert all(address.startswith(server.address) for address in addresses)

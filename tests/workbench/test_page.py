@@ -2,123 +2,13 @@
 
 import csv
 import re
-import shutil
 import subprocess
-import sys
-
-import pytest
 
 import crossling_ner
-from tests.paths import ROOT
-from tests.workbench.conftest import User, sample_marks, wait_until
-
-sync_api = pytest.importorskip("playwright.sync_api")
-httpx = pytest.importorskip("httpx")
-expect = sync_api.expect
-expect.set_options(timeout=30_000)
-
-pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on the PATH")
+from tests.workbench.browsing import COMMAND, expect
+from tests.workbench.conftest import sample_marks, wait_until
 
 STORY = "Amina Juma alifika Mwanza jana. Mto Mara umefurika. Watu wamehama."
-COMMAND = ["-m", "crossling_ner", "annotate"]
-STAND_IN = ["-m", "tests.workbench.stand_ins"]
-
-MIDDLE_OF = """(sentence, [start, end]) => {
-  const text = sentence.querySelector("p").firstChild, range = new Range();
-  const units = (offset) => [...text.data].slice(0, offset).join("").length;
-  range.setStart(text, units(start));
-  range.setEnd(text, units(end));
-  const { x, y, width, height } = range.getClientRects()[0];
-  return [x + width / 2, y + height / 2];
-}"""
-
-
-class Server:
-    def __init__(self, folder):
-        self.folder, self.port, self.process = folder, 0, None
-
-    def start(self, program=STAND_IN):
-        options = ["--port", str(self.port), "--no-browser", "--offline"]
-        command = [sys.executable, *program, str(self.folder), *options]
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=ROOT)
-        self.address = self.process.stdout.readline().strip().rstrip("/")
-        self.port = int(self.address.rpartition(":")[2])
-        return User(httpx.Client(base_url=self.address, trust_env=False, timeout=60))
-
-    def kill(self):
-        self.process.kill()
-        self.process.wait()
-        self.process.stdout.close()
-
-
-class Tab:
-    """A user's hands and eyes."""
-
-    def __init__(self, page):
-        self.page = page
-        self.sentence = page.locator(".sentence")
-
-    def open(self, address, sentence=None):
-        self.page.goto(f"{address}/#/mark/{sentence['id']}" if sentence else address)
-        if sentence:
-            expect(self.page.locator(".desk")).to_have_attribute(
-                "data-sentence", str(sentence["id"])
-            )
-        return self
-
-    def press(self, *keys):
-        for key in keys:
-            self.page.keyboard.press(key)
-
-    def move_on(self, key="Enter"):
-        """Press a key that leads to another sentence, and wait for it."""
-        desk = self.page.locator(".desk")
-        before = desk.get_attribute("data-sentence") or "none"
-        self.press(key)
-        expect(desk).not_to_have_attribute("data-sentence", before)
-
-    def place(self, start, end):
-        return self.sentence.evaluate(MIDDLE_OF, [start, end])
-
-    def drag(self, origin, target):
-        self.page.mouse.move(*origin)
-        self.page.mouse.down()
-        self.page.mouse.move(*target)
-        self.page.mouse.up()
-
-    def labels(self):
-        return self.page.locator(".mark[data-label]").evaluate_all(
-            "(marks) => marks.map((mark) => mark.dataset.label)"
-        )
-
-    def click(self, name, role="button"):
-        self.page.get_by_role(role, name=name).first.click()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
-
-
-@pytest.fixture
-def server(folder):
-    server = Server(folder)
-    yield server
-    server.kill()
-
-
-@pytest.fixture
-def new_tab(browser, server):
-    """Also fails the test if a script does, or if the page asks anyone but its server."""
-    context = browser.new_context(viewport={"width": 1200, "height": 900})
-    errors, addresses = [], []
-    context.on("weberror", lambda event: errors.append(event.error))
-    context.on("request", lambda request: addresses.append(request.url))
-    yield lambda: Tab(context.new_page())
-    context.close()
-    assert errors == []
-    assert all(address.startswith(server.address) for address in addresses)
 
 
 def test_from_an_empty_project_to_the_downloaded_table(server, new_tab, write, tmp_path):
@@ -135,7 +25,6 @@ def test_from_an_empty_project_to_the_downloaded_table(server, new_tab, write, t
 
     tab.click("Start marking")
     expect(page.get_by_text("Add at least one document first.")).to_be_visible()
-    expect(page.get_by_text("Working offline, without the word table.")).to_be_visible()
     page.locator("#add-documents input[webkitdirectory]").set_input_files(tmp_path / "articles")
     expect(page.get_by_text("2 files added, with 40 sentences")).to_be_visible()
     expect(page.locator("#add-documents .notes")).to_contain_text("articles/2.txt:")

@@ -8,12 +8,12 @@ import pytest
 
 from crossling_ner.errors import UserError
 from crossling_ner.stack import is_lite
-from crossling_ner.workbench.project import PROJECT_FILE, PROJECT_FORMAT, Project
+from crossling_ner.workbench.project import PROJECT_FILE, Project
 from tests.paths import FIXTURES
 
 
 class TestStoredProject:
-    @pytest.fixture(params=range(1, PROJECT_FORMAT + 1))
+    @pytest.fixture(params=[1])
     def folder(self, request, tmp_path):
         shutil.copy(FIXTURES / f"formats/project-{request.param}.sqlite", tmp_path / PROJECT_FILE)
         return tmp_path

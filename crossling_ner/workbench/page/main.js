@@ -47,7 +47,7 @@ function showScreen() {
 function showTrouble(error) {
   const stopped =
     "The program behind this page has stopped. Every answer that you accepted is saved. " +
-    "Run the same crossling-ner annotate command again, and carry on here.";
+    "Start it again, and carry on here.";
   const banner = find("#trouble");
   banner.hidden = !error;
   if (!error) return;
@@ -57,6 +57,7 @@ function showTrouble(error) {
 function showHeader() {
   document.title = `${status.project} · crossling-ner`;
   find("#project").textContent = status.project;
+  find("#all-projects").hidden = !/\/projects\/[^/]+\/$/.test(location.pathname);
   find("nav").hidden = !status.settings.language;
   fill(find("#activity"), ...activity());
 }
@@ -80,7 +81,7 @@ watchStatus(() => {
   // Another project is now served at this address, and must not get this one's answers.
   if (status.identity !== identity) location.replace(location.pathname);
 });
-watchPart(() => [status.settings.language, status.learning, status.table], showHeader);
+watchPart(() => [status.settings.language, status.learning], showHeader);
 window.addEventListener("hashchange", showScreen);
 showScreen();
 for (;;) {

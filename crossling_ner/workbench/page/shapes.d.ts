@@ -9,7 +9,6 @@ interface Settings {
   language: string;
   types: string[];
   base: string;
-  download: boolean;
   assist: boolean;
   learn_unasked: boolean;
   revision: number;
@@ -30,11 +29,6 @@ interface Status {
     trained_on: number;
     unlearned: number;
     ready: boolean;
-  };
-  table: {
-    state: "here" | "downloading" | "failed" | "declined" | "offline" | "waiting";
-    share: number;
-    error: string | null;
   };
 }
 

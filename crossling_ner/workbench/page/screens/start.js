@@ -1,6 +1,5 @@
 // Setting a project up, and changing it later.
 
-import { tableNotice } from "../activity.js";
 import { explain } from "../api.js";
 import { box, button, fill, make, menu, quiet } from "../dom.js";
 import { typeOptions } from "../entity-types.js";
@@ -72,7 +71,6 @@ export function startScreen(main, signal) {
       "Bring what you already have, if anything",
       box("pair", nameList(signal), taggedFiles()),
     ),
-    tableNotice(signal),
     box(
       "go",
       missing,
@@ -150,9 +148,7 @@ function moreChoices(signal) {
     const options = status.bases.map(
       (name) => /** @type {[string, string]} */ ([name, `${name}: ${BASES[name]}`]),
     );
-    const base = menu("Base model", [...options, ["", "nothing"]], () =>
-      changeSettings({ base: base.value }),
-    );
+    const base = menu("Base model", options, () => changeSettings({ base: base.value }));
     base.value = status.settings.base;
     fill(
       choices,

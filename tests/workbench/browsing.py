@@ -1,0 +1,92 @@
+"""A server in another process, and a user at its page. Importing this skips without Chromium."""
+
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.paths import ROOT
+from tests.workbench.conftest import User
+
+sync_api = pytest.importorskip("playwright.sync_api")
+httpx = pytest.importorskip("httpx")
+if not shutil.which("chromium"):
+    pytest.skip("needs chromium on the PATH", allow_module_level=True)
+
+expect = sync_api.expect
+expect.set_options(timeout=30_000)
+
+COMMAND = ["-m", "crossling_ner", "annotate"]
+STAND_IN = ["-m", "tests.workbench.stand_ins"]
+
+MIDDLE_OF = """(sentence, [start, end]) => {
+  const text = sentence.querySelector("p").firstChild, range = new Range();
+  const units = (offset) => [...text.data].slice(0, offset).join("").length;
+  range.setStart(text, units(start));
+  range.setEnd(text, units(end));
+  const { x, y, width, height } = range.getClientRects()[0];
+  return [x + width / 2, y + height / 2];
+}"""
+
+
+class Server:
+    def __init__(self, folder):
+        self.folder, self.port, self.process = folder, 0, None
+
+    def start(self, program=STAND_IN):
+        options = ["--port", str(self.port), "--no-browser"]
+        command = [sys.executable, *program, str(self.folder), *options]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=ROOT)
+        self.address = self.process.stdout.readline().strip().rstrip("/")
+        self.port = httpx.URL(self.address).port
+        return User(httpx.Client(base_url=self.address, trust_env=False, timeout=60))
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+        self.process.stdout.close()
+
+
+class Tab:
+    """A user's hands and eyes."""
+
+    def __init__(self, page):
+        self.page = page
+        self.sentence = page.locator(".sentence")
+
+    def open(self, address, sentence=None):
+        self.page.goto(f"{address}/#/mark/{sentence['id']}" if sentence else address)
+        if sentence:
+            expect(self.page.locator(".desk")).to_have_attribute(
+                "data-sentence", str(sentence["id"])
+            )
+        return self
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def move_on(self, key="Enter"):
+        """Press a key that leads to another sentence, and wait for it."""
+        desk = self.page.locator(".desk")
+        before = desk.get_attribute("data-sentence") or "none"
+        self.press(key)
+        expect(desk).not_to_have_attribute("data-sentence", before)
+
+    def place(self, start, end):
+        return self.sentence.evaluate(MIDDLE_OF, [start, end])
+
+    def drag(self, origin, target):
+        self.page.mouse.move(*origin)
+        self.page.mouse.down()
+        self.page.mouse.move(*target)
+        self.page.mouse.up()
+
+    def labels(self):
+        return self.page.locator(".mark[data-label]").evaluate_all(
+            "(marks) => marks.map((mark) => mark.dataset.label)"
+        )
+
+    def click(self, name, role="button"):
+        self.page.get_by_role(role, name=name).first.click()
