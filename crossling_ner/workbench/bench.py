@@ -28,7 +28,6 @@ class Workbench:
         folder: Path,
         *,
         train: Callable[..., None] = modelling.train,
-        **_: object,
     ) -> None:
         self.project = Project(folder, exclusive=True)
         self.premarker = Premarker(self.project)

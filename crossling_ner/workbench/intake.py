@@ -16,7 +16,7 @@ from crossling_ner.workbench.marks import load_marks
 from crossling_ner.workbench.project import NotFound, Project
 from crossling_ner.workbench.searching import fold
 from crossling_ner.workbench.settings import adopt_types, read_settings
-from crossling_ner.workbench.uploads import Upload, read_upload
+from crossling_ner.workbench.uploads import StoredDocument, Upload, read_upload
 
 MAX_PROJECT_SENTENCES = 500_000
 MAX_PROJECT_NAMES = 500_000
@@ -78,9 +78,9 @@ def remove_file(project: Project, kind: str, file: int) -> None:
         )
 
 
-def _divided(documents: Sequence[tuple[int | None, str]], name: str) -> list[list[tuple[int, str]]]:
+def _divided(documents: Sequence[StoredDocument], name: str) -> list[list[tuple[int, str]]]:
     room, divided = MAX_PROJECT_SENTENCES, []
-    for _, text in documents:
+    for _, text, *_ in documents:
         divided.append(list(itertools.islice(divide(text), room + 1)))
         room -= len(divided[-1])
         if room < 0:
@@ -93,12 +93,12 @@ def _divided(documents: Sequence[tuple[int | None, str]], name: str) -> list[lis
 def _add_documents(
     project: Project,
     file: int,
-    documents: Sequence[tuple[int | None, str]],
+    documents: Sequence[StoredDocument],
     divided: Sequence[Sequence[tuple[int, str]]],
 ) -> None:
-    for (line, text), sentences in zip(documents, divided, strict=True):
+    for stored, sentences in zip(documents, divided, strict=True):
         document = project.write(
-            "INSERT INTO documents (file, line, text) VALUES (?, ?, ?)", file, line, text
+            "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?)", file, *stored
         )
         places = [(document, start, _sentence_id(project, words)) for start, words in sentences]
         project.write_many("INSERT INTO places VALUES (?, ?, ?)", places)

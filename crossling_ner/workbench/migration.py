@@ -10,8 +10,8 @@ PROJECT_FORMAT = 2
 _SCHEMA = Path(__file__).with_name("schema.sql")
 _COLUMNS_OF_FORMAT_2 = """
     ALTER TABLE files ADD batch TEXT NOT NULL DEFAULT '';
-    ALTER TABLE documents ADD own_columns TEXT NOT NULL DEFAULT '{}';
-    ALTER TABLE documents ADD landmarks TEXT NOT NULL DEFAULT '[]';
+    ALTER TABLE documents ADD part TEXT NOT NULL DEFAULT '';
+    ALTER TABLE documents ADD details TEXT NOT NULL DEFAULT '{}';
     ALTER TABLE answers ADD types TEXT NOT NULL DEFAULT '[]';
 """
 

@@ -1,13 +1,12 @@
 """Suggested marks: from the name lists, the latest model, and answers too new for it."""
 
-from collections.abc import Iterable
-
 from crossling_ner.corpus import Span
+from crossling_ner.corpus.overlaps import longest_that_fit
 from crossling_ner.tagging.names import NameList
 from crossling_ner.tagging.passages import TaggedText
 from crossling_ner.workbench.answers import confirmed_sentences, last_answer
 from crossling_ner.workbench.marked_names import MarkedNames
-from crossling_ner.workbench.marks import load_marks, overlap
+from crossling_ner.workbench.marks import load_marks
 from crossling_ner.workbench.project import Project
 from crossling_ner.workbench.rounds import latest_round
 from crossling_ner.workbench.settings import read_settings
@@ -44,7 +43,7 @@ class Premarker:
             *self._recent_names().find(text),
             *load_marks(predicted or "[]"),
         ]
-        return _longest_first(mark for mark in candidates if mark.type in settings.types)
+        return longest_that_fit(mark for mark in candidates if mark.type in settings.types)
 
     def _recent_names(self) -> MarkedNames:
         latest = latest_round(self._project)
@@ -58,11 +57,3 @@ class Premarker:
 def listed_marks(names: NameList, text: str) -> list[Span]:
     found = names.apply(TaggedText(text, [], [])).entities if len(names) else []
     return [Span(entity.start, entity.end, entity.type) for entity in found]
-
-
-def _longest_first(candidates: Iterable[Span]) -> list[Span]:
-    kept: list[Span] = []
-    for mark in sorted(candidates, key=lambda mark: mark.start - mark.end):
-        if not any(overlap(mark, other) for other in kept):
-            kept.append(mark)
-    return sorted(kept)

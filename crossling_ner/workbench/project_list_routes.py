@@ -16,7 +16,7 @@ from crossling_ner.serving.http import json_response, make_app, read_json
 from crossling_ner.workbench.bench import Workbench
 from crossling_ner.workbench.project import NotFound
 from crossling_ner.workbench.project_list import ProjectList
-from crossling_ner.workbench.routes import MAX_FILE_BYTES, PAGE, _PageFiles
+from crossling_ner.workbench.routes import MAX_FILE_BYTES, PAGE, PageFiles
 
 
 def project_list_app(
@@ -47,7 +47,7 @@ def project_list_app(
 
     routes = [
         Route("/", lambda request: FileResponse(PAGE / "projects" / "index.html")),
-        Mount("/page", _PageFiles(directory=PAGE)),
+        Mount("/page", PageFiles(directory=PAGE)),
         Route("/api/projects", describe),
         Route("/api/projects", create, methods=["POST"]),
         Mount("/projects/{project}", serve_project),

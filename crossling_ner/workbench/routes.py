@@ -1,7 +1,6 @@
 """The page's routes. Each runs in a thread, so a slow one holds up no other."""
 
 import sqlite3
-import tempfile
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
@@ -15,15 +14,13 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from crossling_ner.errors import UserError
-from crossling_ner.locations import MODEL_FILE
 from crossling_ner.serving.http import json_response, read_json
 from crossling_ner.workbench import answers, intake
 from crossling_ner.workbench.bench import Workbench
 from crossling_ner.workbench.choosing import next_sentence
 from crossling_ner.workbench.progress import report_progress
 from crossling_ner.workbench.project import PROJECT_FILE, Conflict, NotFound, explain_failure
-from crossling_ner.workbench.results import tagged_sentences
-from crossling_ner.workbench.rounds import latest_round, model_of
+from crossling_ner.workbench.review.routes import review_routes
 from crossling_ner.workbench.searching import search
 from crossling_ner.workbench.sentence_view import view_sentence
 from crossling_ner.workbench.settings import change_settings
@@ -33,8 +30,6 @@ MAX_FILE_BYTES = 100 * 2**20
 MAX_JSON_BYTES = 2**20
 
 PAGE = Path(__file__).with_name("page")
-_TABLES = {"names.xlsx": "names.xlsx", "names.csv": "names.csv", "names.mentions.csv": "names.csv"}
-"""Each file of the table, and the `--out` that makes it."""
 
 
 class Routes:
@@ -47,7 +42,7 @@ class Routes:
     def all(self) -> list[BaseRoute]:
         return [
             Route("/", lambda request: FileResponse(PAGE / "index.html")),
-            Mount("/page", _PageFiles(directory=PAGE)),
+            Mount("/page", PageFiles(directory=PAGE)),
             self._route("GET", "/api/status", self._status),
             self._route("PUT", "/api/settings", self._change_settings),
             self._route("GET", "/api/files/{kind}", self._list_files),
@@ -59,9 +54,7 @@ class Routes:
             self._route("PUT", "/api/sentences/{id:int}", self._answer),
             self._route("POST", "/api/learn", self._learn),
             self._route("GET", "/api/progress", lambda request: report_progress(self._project)),
-            self._route("GET", "/api/names", self._names),
-            self._route("GET", "/api/mentions", self._mentions),
-            self._route("GET", "/downloads/{file}", self._download),
+            *review_routes(self._bench, self._route),
         ]
 
     def _route(self, method: str, path: str, handle: Callable[[Request], Any]) -> Route:
@@ -125,36 +118,8 @@ class Routes:
         self._bench.learner.learn_now()
         return {}
 
-    def _names(self, request: Request) -> Any:
-        query, entity_type = _query(request, "query", "type")
-        return self._bench.results.names(query, entity_type, _offset(request))
 
-    def _mentions(self, request: Request) -> Any:
-        name, entity_type = _query(request, "name", "type")
-        return self._bench.results.mentions(name, entity_type, _offset(request))
-
-    def _download(self, request: Request) -> Response:
-        file = request.path_params["file"]
-        if file == MODEL_FILE:
-            latest = latest_round(self._project)
-            if not (
-                latest and latest.trained_on and (self._project.models / latest.model).exists()
-            ):
-                raise NotFound("there is no model yet; mark some more sentences")
-            return FileResponse(model_of(self._project, latest), filename=file)
-        if file == "sentences.jsonl":
-            content = tagged_sentences(self._project).encode()
-        elif file in _TABLES:
-            with tempfile.TemporaryDirectory() as folder:
-                self._bench.results.write(Path(folder, _TABLES[file]))
-                content = Path(folder, file).read_bytes()
-        else:
-            raise NotFound(f"choose from {', '.join(_TABLES)}, sentences.jsonl and {MODEL_FILE}")
-        headers = {"Content-Disposition": f'attachment; filename="{file}"'}
-        return Response(content, headers=headers, media_type="application/octet-stream")
-
-
-class _PageFiles(StaticFiles):
+class PageFiles(StaticFiles):
     def file_response(self, full_path: Any, *arguments: Any, **options: Any) -> Response:
         response = super().file_response(full_path, *arguments, **options)
         if str(full_path).endswith(".js"):  # Windows may call it plain text, which browsers refuse

@@ -22,9 +22,8 @@ CREATE TABLE IF NOT EXISTS documents (
     file INTEGER NOT NULL REFERENCES files ON DELETE CASCADE,
     line INTEGER,  -- set if the document is one row of its file
     text TEXT NOT NULL,
-    own_columns TEXT NOT NULL DEFAULT '{}',  -- JSON: the row's other cells, such as date and author
-    -- JSON: [[start, {"page": 3}], ...]; each gives the page, speaker or time from there to the next
-    landmarks TEXT NOT NULL DEFAULT '[]'
+    part TEXT NOT NULL DEFAULT '',  -- follows the file's name, as `[Sheet2]` does for a later sheet
+    details TEXT NOT NULL DEFAULT '{}'  -- JSON of its `Details`: own columns, pages, speakers, times
 );
 CREATE INDEX IF NOT EXISTS documents_by_file ON documents (file, line);
 

@@ -1,5 +1,6 @@
 """Reading a file that the page has sent, with the readers that the commands use."""
 
+import json
 import logging
 import os
 import re
@@ -37,6 +38,15 @@ class Upload(NamedTuple):
     """That of any listed name that has none."""
     options: str = ""
     """As the readers' messages spell them, such as `--encoding cp1252 --tag-column 2`."""
+
+
+class StoredDocument(NamedTuple):
+    """As the table `documents` has it."""
+
+    line: int | None
+    text: str
+    part: str
+    details: str
 
 
 def read_upload(upload: Upload) -> tuple[list[Any], list[str]]:
@@ -84,11 +94,15 @@ def _with_options(path: str, options: str) -> TextSource:
     return TextSource(path, kind, ReaderOptions(**given), column)
 
 
-def _documents(source: TextSource) -> list[tuple[int | None, str]]:
-    return [
-        (None if name == source.path else int(name.rpartition(":")[2]), _storable(text))
-        for name, text in read_documents([source])
-    ]
+def _documents(source: TextSource) -> list[StoredDocument]:
+    stored = []
+    for document in read_documents([source]):
+        part = document.name.removeprefix(source.path).removesuffix(f":{document.line}")
+        details = json.dumps(document.details.to_json()) if document.details else "{}"
+        stored.append(
+            StoredDocument(document.line, _storable(document.text), _storable(part), details)
+        )
+    return stored
 
 
 def _names(source: TextSource, default_type: str) -> list[tuple[str, str]]:

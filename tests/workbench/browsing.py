@@ -38,9 +38,13 @@ class Server:
         options = ["--port", str(self.port), "--no-browser"]
         command = [sys.executable, *program, str(self.folder), *options]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=ROOT)
-        self.address = self.process.stdout.readline().strip().rstrip("/")
-        self.port = httpx.URL(self.address).port
-        return User(httpx.Client(base_url=self.address, trust_env=False, timeout=60))
+        self.entrance = self.process.stdout.readline().strip()
+        """The address as printed, with any token."""
+        url = httpx.URL(self.entrance)
+        self.port, self.address = url.port, f"http://{url.host}:{url.port}"
+        headers = {"Authorization": f"Bearer {url.params.get('token')}"} if url.query else {}
+        client = httpx.Client(base_url=self.address, headers=headers, trust_env=False, timeout=60)
+        return User(client)
 
     def kill(self):
         self.process.kill()

@@ -67,6 +67,6 @@ if __name__ == "__main__":
     from crossling_ner.workbench.bench import Workbench
     from crossling_ner.workbench.server import workbench_app
 
-    with Workbench(Path(sys.argv[1]), train=train, fetch=fetch) as bench:
+    with Workbench(Path(sys.argv[1]), train=train) as bench:
         app, port = with_token(workbench_app(bench)), int(sys.argv[3])
         run(app, "127.0.0.1", port, on_ready=lambda url: print(url, flush=True))

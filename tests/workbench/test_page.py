@@ -20,7 +20,7 @@ def test_from_an_empty_project_to_the_downloaded_table(server, new_tab, write, t
         write("\n\n".join(texts[number::3]), f"articles/{number}.txt")
     write("\n\n".join(texts[2::3]).encode("cp1252"), "articles/2.txt")
     user = server.start(COMMAND)
-    tab = new_tab().open(server.address)
+    tab = new_tab().open(server.entrance)
     page = tab.page
 
     tab.click("Start marking")
