@@ -4,7 +4,6 @@ from datetime import datetime
 from pathlib import Path
 
 import crossling_ner
-from crossling_ner.stack import import_extra
 
 logger = logging.getLogger(__name__)
 
@@ -18,6 +17,13 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--port", type=int, default=8000, help="default: %(default)s; 0 takes any free one"
     )
     parser.add_argument(
+        "--allow-host",
+        default=[],
+        action="append",
+        metavar="NAME",
+        help="also answer requests that are made to this name",
+    )
+    parser.add_argument(
         "--language",
         metavar="LANG",
         help="for requests that name none; default: the model's target",
@@ -26,13 +32,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    for module in ("starlette", "uvicorn"):
-        import_extra(module, "serve")
     from crossling_ner.serving import http
     from crossling_ner.serving.app import create_app
+    from crossling_ner.serving.hosts import HostGuard, is_local
 
     tagger = crossling_ner.load(arguments.model, device=arguments.device)
     app = create_app(tagger, arguments.language, _version_of(Path(arguments.model).expanduser()))
+    # A server that is open to a network has names that it cannot know, such as a container's.
+    if is_local(arguments.host) or arguments.allow_host:
+        app.add_middleware(HostGuard, listening_on=arguments.host, allowed=arguments.allow_host)
     http.run(
         app,
         arguments.host,

@@ -7,7 +7,7 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
-from crossling_ner.serving.http import json_response, make_app, read_json
+from crossling_ner.serving.http import json_response, make_app, read_json, while_connected
 from crossling_ner.serving.label_studio import Interface
 from crossling_ner.serving.openapi import describe_api
 from crossling_ner.serving.queueing import TaggingQueue
@@ -40,7 +40,8 @@ def create_app(
 
     async def tag(request: Request) -> Response:
         asked = TagRequest.parse(await read_json(request), tagger, default_language)
-        results = await queue.tag(asked.texts, asked.language, asked.min_confidence)
+        tagging = queue.tag(asked.texts, asked.language, asked.min_confidence)
+        results = await while_connected(request, tagging)
         rows = [result.to_json() for result in results]
         return json_response(rows if asked.is_batch else rows[0])
 
@@ -66,7 +67,7 @@ def create_app(
         body = await read_json(request)
         interface = Interface.parse(body.get("label_config"), types)
         check_count(texts := interface.texts(body.get("tasks")))
-        results = await queue.tag(texts, default_language)
+        results = await while_connected(request, queue.tag(texts, default_language))
         return json_response({"results": [interface.prediction(r, model_version) for r in results]})
 
     async def webhook(request: Request) -> Response:

@@ -1,9 +1,10 @@
 """What our servers share: a limit on requests, mistakes answered in JSON, and starting up."""
 
+import asyncio
 import json
 import socket
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from typing import Any, TypeVar
 
 import uvicorn
 from starlette.applications import Starlette
@@ -16,6 +17,8 @@ from starlette.routing import BaseRoute
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from crossling_ner.errors import UserError
+
+Result = TypeVar("Result")
 
 
 def make_app(
@@ -48,6 +51,24 @@ async def read_json(request: Request) -> dict[str, Any]:
     if not isinstance(content, dict):
         raise UserError("the body is JSON but not an object; send one JSON object")
     return content
+
+
+async def while_connected(request: Request, work: Awaitable[Result]) -> Result:
+    """The result of `work`, which is cancelled if the client leaves. Read the body first."""
+
+    async def departure() -> None:
+        while (await request.receive())["type"] != "http.disconnect":
+            pass
+
+    working, leaving = asyncio.ensure_future(work), asyncio.ensure_future(departure())
+    try:
+        await asyncio.wait([working, leaving], return_when=asyncio.FIRST_COMPLETED)
+        if not working.done():
+            raise ClientDisconnect
+        return working.result()
+    finally:
+        working.cancel()
+        leaving.cancel()
 
 
 def json_response(

@@ -5,9 +5,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 from xml.etree import ElementTree
 
+from crossling_ner.corpus.formats.label_studio import label_studio_text
 from crossling_ner.errors import UserError
 from crossling_ner.tagging.annotation_tasks import label_studio_interface, label_studio_regions
 from crossling_ner.tagging.passages import TaggedText
+
+_MISSING = object()
 
 
 @dataclass(frozen=True)
@@ -44,18 +47,20 @@ class Interface:
         )
 
     def texts(self, tasks: object) -> list[str]:
-        """The text of each of `tasks`."""
+        """The text of each of `tasks`. One that has none gets no entities, and the rest go on."""
         if not isinstance(tasks, list):
             raise UserError('expected a list as "tasks"')
-        texts = []
-        for number, task in enumerate(tasks):
-            data = task.get("data") if isinstance(task, dict) else None
-            # Label Studio stores the lines of a plain text file under a name of its own.
-            text = data.get(self.field, data.get("$undefined$")) if isinstance(data, dict) else None
-            if not isinstance(text, str):
-                raise UserError(f"tasks[{number}] has no string as data.{self.field}")
-            texts.append(text)
-        return texts
+        values = [self._value_in(task) for task in tasks]
+        if values and all(value is _MISSING for value in values):
+            raise UserError(f"tasks[0] has no string as data.{self.field}")
+        return [label_studio_text(value) or "" for value in values]
+
+    def _value_in(self, task: object) -> object:
+        data = task.get("data") if isinstance(task, dict) else None
+        if not isinstance(data, dict):
+            return _MISSING
+        # Label Studio stores the lines of a plain text file under a name of its own.
+        return data.get(self.field, data.get("$undefined$", _MISSING))
 
     def prediction(self, result: TaggedText, model_version: str) -> dict[str, Any]:
         """Its score is that of the least sure entity, so that sorting by score finds the doubts."""

@@ -2,15 +2,17 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import islice
+from dataclasses import replace
+from itertools import groupby
 from typing import NamedTuple
 
-from crossling_ner.tagging.passages import TaggedText
+from crossling_ner.tagging.passages import Passage, TaggedText
 from crossling_ner.tagging.tagger import Tagger
 
 _BATCH_CHARACTERS = 250_000  # about one of the tagger's own blocks
+_SENTENCES_A_PART = 500
 
 
 class _Job(NamedTuple):
@@ -18,6 +20,7 @@ class _Job(NamedTuple):
     language: str
     min_confidence: float
     results: Future[list[TaggedText]]
+    """It stays pending until they are ready, so that it can be cancelled at any time."""
 
     @property
     def settings(self) -> tuple[str, float]:
@@ -35,7 +38,7 @@ class TaggingQueue:
     async def tag(
         self, texts: Sequence[str], language: str, min_confidence: float = 0.0
     ) -> list[TaggedText]:
-        """As `Tagger.tag`, while the server goes on with other requests."""
+        """As `Tagger.tag`, while the server goes on. Cancelling it stops the work."""
         job = _Job(texts, language, min_confidence, Future())
         self._waiting.append(job)
         self._thread.submit(self._tag_a_batch)
@@ -43,21 +46,46 @@ class TaggingQueue:
 
     def _tag_a_batch(self) -> None:
         """Runs once for each job, and finds nothing to do if an earlier batch took that job."""
-        jobs = [job for job in self._take_jobs() if job.results.set_running_or_notify_cancel()]
-        if not jobs:
-            return
-        texts = [text for job in jobs for text in job.texts]
+        jobs = self._take_jobs()
         try:
-            tagged = self._tagger.tag(
-                texts, jobs[0].language, min_confidence=jobs[0].min_confidence
-            )
+            results = self._tag(jobs) if jobs else []
         except Exception as error:  # raised again in each request, which would else wait for ever
             for job in jobs:
-                job.results.set_exception(error)
+                if job.results.set_running_or_notify_cancel():
+                    job.results.set_exception(error)
             return
-        results = iter(tagged)
-        for job in jobs:
-            job.results.set_result(list(islice(results, len(job.texts))))
+        for job, own in zip(jobs, results, strict=True):
+            if job.results.set_running_or_notify_cancel():
+                job.results.set_result(own)
+
+    def _tag(self, jobs: Sequence[_Job]) -> list[list[TaggedText]]:
+        places: deque[tuple[int, int]] = deque()  # the job and the text of each part being tagged
+
+        def wanted_parts() -> Iterator[Passage]:
+            for job_number, job in enumerate(jobs):
+                for text_number, part in self._parts(job):
+                    if job.results.cancelled():
+                        break
+                    places.append((job_number, text_number))
+                    yield part
+
+        results: list[list[TaggedText]] = [[] for _ in jobs]
+        tagged = self._tagger.stream(wanted_parts(), min_confidence=jobs[0].min_confidence)
+        for (job_number, _), parts in groupby(tagged, lambda _: places.popleft()):
+            results[job_number].append(_joined(list(parts)))
+        return results
+
+    def _parts(self, job: _Job) -> Iterator[tuple[int, Passage]]:
+        """A long text goes in parts, between which the work can stop."""
+        for number, text in enumerate(job.texts):
+            whole = self._tagger.passage(text, job.language)
+            if len(whole.sentences) <= _SENTENCES_A_PART:
+                yield number, whole
+                continue
+            for start in range(0, len(whole.sentences), _SENTENCES_A_PART):
+                own = slice(start, start + _SENTENCES_A_PART)
+                part = replace(whole, sentences=whole.sentences[own], starts=whole.starts[own])
+                yield number, part
 
     def _take_jobs(self) -> list[_Job]:
         """The first waiting job, and those behind it that ask for the same."""
@@ -66,6 +94,15 @@ class TaggingQueue:
         while self._waiting and size < _BATCH_CHARACTERS:
             if jobs and self._waiting[0].settings != jobs[0].settings:
                 break
-            jobs.append(self._waiting.popleft())
-            size += sum(map(len, jobs[-1].texts)) + len(jobs[-1].texts)
+            if not (job := self._waiting.popleft()).results.cancelled():
+                jobs.append(job)
+                size += sum(map(len, job.texts)) + len(job.texts)
         return jobs
+
+
+def _joined(parts: Sequence[TaggedText]) -> TaggedText:
+    if len(parts) == 1:
+        return parts[0]
+    entities = [entity for part in parts for entity in part.entities]
+    sentences = [sentence for part in parts for sentence in part.sentences]
+    return replace(parts[0], entities=entities, sentences=sentences)

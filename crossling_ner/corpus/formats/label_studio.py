@@ -1,5 +1,6 @@
 """Label Studio's JSON, old and new, JSON-MIN and CSV. A prediction is never taken for a tag."""
 
+import json
 import logging
 import re
 from collections.abc import Iterable, Iterator
@@ -40,6 +41,9 @@ def read_rows(rows: Iterable[JsonRow], file: TaggedFile) -> Iterator[MarkedText]
             task = {**task["task"], "annotations": [task]}
         is_flat = not isinstance(task.get("data"), dict)
         fields = task if is_flat else task["data"]
+        for key in filter(fields.__contains__, (text_key, *TEXT_KEYS)):
+            if not isinstance(fields[key], str) and (text := label_studio_text(fields[key])):
+                fields = {**fields, key: text}
         if file.tagged:
             versions = _flat_versions(task) if is_flat else _versions(task)
         else:
@@ -62,6 +66,15 @@ def read_rows(rows: Iterable[JsonRow], file: TaggedFile) -> Iterator[MarkedText]
     if untagged:
         message = f"left out {untagged} of {total} tasks, which are skipped or not done"
         logger.warning(locate(message, file.path))
+
+
+def label_studio_text(value: object) -> str | None:
+    """The text that Label Studio shows for a task's field. A table's cell may hold a number."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if isinstance(value, int | float):
+        return json.dumps(value)
+    return value if isinstance(value, str) else None
 
 
 def _versions(task: dict[str, Any]) -> list[Version]:

@@ -1,25 +1,40 @@
 """`serve`, run as users run it, on this machine's loopback address."""
 
+import asyncio
 import http.client
 import json
 import re
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from tests.paths import ROOT
-
-pytest.importorskip("starlette")
-pytest.importorskip("uvicorn")
+import crossling_ner
+from crossling_ner.serving.app import create_app
+from tests.paths import FIXTURES, ROOT
 
 TEXT = "🙂 Laut Uwe Rehberg schneit es in Bad Tölz. Dr. Zorvik arbeitet bei Nordwerft AG."
 
 
 @pytest.fixture(scope="module")
+def model():
+    return FIXTURES / "formats/archive-1-paper.tar.gz"
+
+
+@pytest.fixture(scope="module")
+def library(model):
+    """The Python API, whose entities the server must give."""
+    return crossling_ner.load(model)
+
+
+@pytest.fixture(scope="module")
 def port(model):
     command = [sys.executable, "-m", "crossling_ner", "serve", model, "--port", "0"]
+    command += ["--allow-host", "https://NER.example.org/"]
     with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE, text=True) as process:
         try:
             yield int(re.findall(r"http://127\.0\.0\.1:(\d+)", process.stderr.readline())[0])
@@ -139,3 +154,126 @@ def test_label_studio_gets_predictions_in_its_projects_terms(ask, library):
 def test_a_port_in_use_is_one_message(cli, model, port):
     run = cli("serve", model, "--port", port)
     assert run.status == 1 and "choose another --port" in run.err
+
+
+@pytest.mark.parametrize(
+    ("host", "headers", "status"),
+    [
+        ("localhost:PORT", {}, 200),
+        ("[::1]:PORT", {}, 200),
+        ("ner.example.org", {}, 200),
+        ("proxy.example.org", {"X-Forwarded-For": "192.0.2.7"}, 200),
+        ("proxy.example.org:8443", {"Forwarded": "for=192.0.2.7"}, 200),
+        ("rebound.example.org", {}, 403),
+        ("rebound.example.org:PORT", {}, 403),
+        ("localhost.example.org:PORT", {}, 403),
+        ("rebound.example.org:PORT", {"X-Forwarded-Host": "localhost"}, 403),
+    ],
+)
+def test_it_answers_under_its_own_names_and_behind_a_proxy(ask, port, host, headers, status):
+    assert ask("/card", None, {"Host": host.replace("PORT", str(port)), **headers})[0] == status
+
+
+def test_one_odd_task_does_not_fail_label_studios_batch(ask, library):
+    tasks = [{"data": {"text": text}} for text in (1984, None, ["a"], TEXT)] + [{"data": {}}]
+    status, answer = ask("/predict", {"tasks": tasks})
+    counts = [len(library.tag(text).entities) for text in ("1984", "", "", TEXT, "")]
+    assert status == 200 and [len(each["result"]) for each in answer["results"]] == counts
+
+
+def test_a_long_text_is_answered_whole(ask, library):
+    text = "Uwe lacht in Köln. " * 1100
+    row = library.tag(text).to_json()
+    assert without_confidence(ask("/tag", {"text": text})[1]) == without_confidence(row)
+
+
+@pytest.mark.parametrize("field", ["text", "texts"])
+def test_work_stops_when_its_client_leaves(model, field, monkeypatch):
+    tagger, sentences = crossling_ner.load(model), 30_000
+    begun, left, tagged, stream = threading.Event(), threading.Event(), [], tagger.stream
+
+    def watched(passages, **options):
+        def counted():
+            for passage in passages:
+                tagged.extend(passage.sentences)
+                begun.set()
+                left.wait(20)
+                yield passage
+
+        return stream(counted(), **options)
+
+    monkeypatch.setattr(tagger, "stream", watched)
+    app = create_app(tagger)
+
+    async def post(body, leaves):
+        messages, sent = [{"type": "http.request", "body": json.dumps(body).encode()}], []
+
+        async def receive():
+            if messages:
+                return messages.pop()
+            await (asyncio.to_thread(begun.wait, 20) if leaves else asyncio.Future())
+            return {"type": "http.disconnect"}
+
+        async def send(message):
+            sent.append(message)
+
+        await app({"type": "http", "method": "POST", "path": "/tag", "headers": []}, receive, send)
+        return sent[0]["status"]
+
+    async def one_leaves_and_one_stays():
+        texts = ["Uwe lacht. "] * sentences
+        await post({field: texts[:10_000] if field == "texts" else "".join(texts)}, leaves=True)
+        await asyncio.sleep(0.01)
+        left.set()
+        return await post({"text": "Uwe"}, leaves=False)
+
+    assert asyncio.run(one_leaves_and_one_stays()) == 200
+    assert len(tagged) < 1000
+
+
+WORDS = st.text(st.characters(exclude_categories=())) | st.sampled_from([TEXT, "de", "x" * 20_000])
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | WORDS,
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.dictionaries(st.sampled_from(["data", "text", "$undefined$"]), inner)
+    ),
+    max_leaves=6,
+)
+CONFIGS = st.builds(
+    '{}<View><Text name="t" value="{}"/><Labels toName="t"><Label {}/></Labels></View>'.format,
+    st.sampled_from(["", '<?xml version="1.0" encoding="none"?>', "<!doctype a>", "\0", "\ud800"]),
+    WORDS,
+    st.sampled_from(['value="PER"', "", 'alias="LOC"', 'predicted_values=",PER"']),
+)
+FIELDS = st.sampled_from(["text", "texts", "language", "min_confidence", "tasks", "label_config"])
+BODIES = (
+    st.dictionaries(FIELDS, VALUES, max_size=3)
+    | st.fixed_dictionaries({"text": WORDS}, optional={"language": WORDS})
+    | st.fixed_dictionaries({"tasks": st.lists(VALUES)}, optional={"label_config": CONFIGS})
+    | st.builds(lambda text: {"tasks": [{"data": {"text": text}}]}, VALUES)
+)
+
+
+@settings(max_examples=400)
+@given(st.sampled_from(["/tag", "/predict", "/setup"]), BODIES | st.binary())
+def test_no_generated_body_gives_a_500(ask, path, body):
+    assert ask(path, body)[0] < 500
+
+
+@given(
+    st.sampled_from(["/", "/page.js", "/tag", "/tag/", "/card/", "/%00", "/%ff", "//"]),
+    st.dictionaries(
+        st.sampled_from(["Host", "Range", "If-Range", "X-Forwarded-For", "X-Forwarded-Proto"]),
+        st.sampled_from(
+            ["localhost:x", "[::1", "localhost:]", "bytes=9-1", "bytes=0-1,5-", "é", ""]
+        ),
+    ),
+)
+def test_nor_does_a_generated_header(ask, path, headers):
+    assert ask(path, None, headers)[0] < 500
+
+
+def test_nor_does_any_depth_of_nesting(ask):
+    for depth in range(940, 1000):
+        assert ask("/tag", '{"text": ' + "[" * depth + "]" * depth + "}")[0] == 400
