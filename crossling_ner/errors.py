@@ -1,19 +1,39 @@
 """The errors that blame the input, not the program."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from os import PathLike
 
 
 class UserError(Exception):
-    """A mistake that the user can mend, shown as `FILE:LINE: what is wrong; what to do`."""
+    """
+    A mistake that the user can mend, shown as `FILE:LINE: what is wrong; what to do`.
+
+    Args:
+        cause: The option that would settle it, for a caller that asks in its own way.
+        choices: That option's possible values, if they are known.
+    """
 
     def __init__(
-        self, message: str, path: str | PathLike[str] | None = None, line: int | None = None
+        self,
+        message: str,
+        path: str | PathLike[str] | None = None,
+        line: int | None = None,
+        *,
+        cause: str | None = None,
+        choices: Sequence[str] = (),
     ) -> None:
         self.path = path
         self.line = line
+        self.cause = cause
+        self.choices = tuple(choices)
         super().__init__(locate(message, path, line))
+
+
+class NeedsFullInstall(UserError):
+    """The lite install lacks PyTorch for this. A command then exits with a status of its own."""
+
+    EXIT_STATUS = 3
 
 
 class InputTypeError(UserError, TypeError):

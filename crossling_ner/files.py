@@ -3,6 +3,7 @@
 import bz2
 import codecs
 import gzip
+import hashlib
 import io
 import lzma
 import os
@@ -15,6 +16,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, NamedTuple
+
+import webencodings
 
 from crossling_ner.errors import UserError
 from crossling_ner.limits import MAX_LINE_CHARACTERS, MAX_ZIP_BYTES, MAX_ZIP_FILES
@@ -32,6 +35,8 @@ _UNREADABLE = (
     zipfile.BadZipFile,
     NotImplementedError,
 )
+_UTF8 = "utf-8-sig"
+_WIDE_OR_SHIFTED = re.compile(b"[\0-\x08\x0e-\x19\x1b]")  # UTF-16 and ISO 2022 pass for ASCII
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
 
@@ -192,14 +197,17 @@ def decode_pieces(
 ) -> Iterator[Line]:
     """`read_pieces` for a stream that is open already. `path` names it in messages."""
     try:
-        text = io.TextIOWrapper(stream, encoding or "utf-8-sig", "crossling_ner.mark", "")
+        encoding = encoding_of(stream, encoding)
+        text = io.TextIOWrapper(stream, encoding, "crossling_ner.mark", "")
     except LookupError:
-        raise UserError(f"unknown encoding {encoding!r}; try utf-8 or latin-1", path) from None
-    number = 1
+        fault = f"unknown encoding {encoding!r}; try utf-8 or latin-1"
+        raise UserError(fault, path, cause="encoding") from None
+    number, beyond_ascii = 1, 0
     try:
         while piece := text.readline(size):
             if bad := _NOT_TEXT.search(piece):
-                raise UserError(_describe_bad_byte(bad.group(), encoding), path, number)
+                raise _bad_byte(bad.group(), encoding, beyond_ascii, path, number)
+            beyond_ascii += not piece.isascii()
             yield Line(number, piece)
             number += piece.endswith(("\n", "\r"))
     except UnicodeError as error:
@@ -207,6 +215,46 @@ def decode_pieces(
     finally:
         if not text.closed:
             text.detach()  # the caller owns the stream, which may be standard input
+
+
+def encoding_of(stream: IO[bytes], named: str | None) -> str:
+    """
+    The codec for `stream`: its byte-order mark's, else the `named` one, else UTF-8. What is named
+    for a whole folder must not garble the UTF-8 files in it, so those stay UTF-8.
+    """
+    named = codecs.lookup(named or "utf-8").name
+    start = _peek(stream)
+    marked = webencodings.decode(start[:3], "ascii")[1].name
+    if marked.startswith("utf-16") and not named.startswith("utf-32"):  # whose mark starts alike
+        return "utf-16"
+    return _UTF8 if "utf-8" in (marked, named) or _is_utf8(stream, start) else named
+
+
+def _peek(stream: IO[bytes]) -> bytes:
+    if hasattr(stream, "peek"):
+        return bytes(stream.peek(4))
+    start = stream.read(4)
+    stream.seek(-len(start), io.SEEK_CUR)
+    return start
+
+
+def _is_utf8(stream: IO[bytes], start: bytes) -> bool:
+    """A pipe is judged by its `start`, since it cannot be read twice."""
+    decoder = codecs.getincrementaldecoder("utf-8")()
+    is_pipe = not stream.seekable() or (sys.platform == "win32" and stream is sys.stdin.buffer)
+    position = 0 if is_pipe else stream.tell()
+    try:
+        if is_pipe:
+            return not decoder.decode(start).isascii()
+        while block := stream.read(1 << 20):
+            if decoder.decode(block).isascii() and _WIDE_OR_SHIFTED.search(block):
+                return False
+        return decoder.decode(b"", final=True) == ""
+    except UnicodeDecodeError:
+        return False
+    finally:
+        if not is_pipe:
+            stream.seek(position)
 
 
 def read_lines(path: str | Path, encoding: str | None = None) -> Iterator[Line]:
@@ -228,9 +276,27 @@ def whole_lines(pieces: Iterable[Line], path: str | Path) -> Iterator[Line]:
         yield Line(number, text.removeprefix("\ufeff"))
 
 
-def _describe_bad_byte(marker: str, encoding: str | None) -> str:
-    return (
-        f"byte 0x{ord(marker) & 0xFF:02X} is not {encoding or 'UTF-8'} text; save the file as "
-        "UTF-8, or name its encoding with the `encoding` option "
-        "(--encoding latin-1, cp1252, utf-16)"
+def _bad_byte(
+    marker: str, encoding: str, beyond_ascii: int, path: str | Path, line: int
+) -> UserError:
+    """`beyond_ascii` counts the earlier lines that have other letters."""
+    fault = (
+        f"byte 0x{ord(marker) & 0xFF:02X} is not {'UTF-8' if encoding == _UTF8 else encoding} text"
     )
+    if encoding == _UTF8 and beyond_ascii > 1:  # one short line may be UTF-8 by chance
+        # Any other encoding would garble them, so none is advised.
+        fault += ", though the lines before it are"
+        return UserError(f"{fault}; type this line again, and save the file as UTF-8", path, line)
+    cure = (
+        "save the file as UTF-8, or name its encoding with the `encoding` option "
+        "(--encoding latin-1, cp1252, utf-16-le)"
+    )
+    return UserError(f"{fault}; {cure}", path, line, cause="encoding")
+
+
+def sha256_of(path: str | Path) -> str:
+    digest = hashlib.sha256()
+    with open(path, "rb") as file:
+        while block := file.read(1 << 20):
+            digest.update(block)
+    return digest.hexdigest()

@@ -13,13 +13,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from crossling_ner.corpus.catalogue import CORPORA, SPLITS
 from crossling_ner.corpus.documents.folders import files_under
 from crossling_ner.corpus.own_outputs import is_recorded_output, record_output
-from crossling_ner.corpus.source import Source
+from crossling_ner.corpus.source import split_settings
 from crossling_ner.errors import UserError
 from crossling_ner.locations import ARCHIVE, MODEL_FILE
 
-_NEVER_INPUTS = ("out", "command", "action", "to", "kind", "language", "text_column", "types")
+_NEVER_INPUTS = ("out", "command", "action", "to", "kind", "language", "text_column", "tier")
 
 
 @contextmanager
@@ -93,9 +94,10 @@ def _texts(values: Iterable[object]) -> Iterator[str]:
 def _paths_meant_by(argument: str) -> Iterator[Path]:
     """For `PATH`, `NAME=PATH`, `PATH:option=value` and a known corpus."""
     for spec in filter(None, (argument, argument.partition("=")[2])):
-        path = Path(os.path.expanduser(spec))
-        with suppress(UserError, RuntimeError):  # the command reports what is wrong with it
-            path = Source.parse(spec).resolve()[0]
+        name, *settings = split_settings(spec)
+        path = Path(os.path.expanduser(name))
+        if name in CORPORA and not path.is_file():
+            path = CORPORA[name].path(next((s for s in settings if s in SPLITS), "train"))
         yield path
         if path.suffix == ".ann":  # brat's marks are read with their text
             yield path.with_suffix(".txt")

@@ -13,7 +13,7 @@ from contextlib import suppress
 from typing import Any
 
 from crossling_ner import __version__
-from crossling_ner.errors import UserError, locate
+from crossling_ner.errors import NeedsFullInstall, UserError, locate
 from crossling_ner.stack import collect_garbage_seldom, is_lite, lite_refusal
 
 _NO_ROOM = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
@@ -60,6 +60,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as under `| head`
         _abandon_standard_output()
         return 141
+    except NeedsFullInstall as error:
+        # `./run` sets this, and answers the status by adding PyTorch.
+        if not os.environ.get("CROSSLING_NER_ADDS_TORCH"):
+            _fail(str(error))
+        return error.EXIT_STATUS
     except UserError as error:
         return _fail(str(error))
     except OSError as error:

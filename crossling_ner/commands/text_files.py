@@ -15,7 +15,11 @@ from crossling_ner.errors import UserError
 from crossling_ner.files import open_bytes
 from crossling_ner.tagging.names import NameList, read_name_list
 
-PATHS_HELP = "files and folders: text, .docx, .pdf, HTML, tables, JSON or tokens"
+PATHS_HELP = (
+    "files and folders: text, Word, PDF, web pages, OCR output, transcripts, e-mail, tables, JSON "
+    "or tokens"
+)
+_OWN_SETTING = re.compile(r":(text[_-]column|tier)=(.*?)(?=:[a-z_-]+=|$)", re.DOTALL)
 
 
 def add_text_kind(parser: ArgumentParser) -> None:
@@ -30,6 +34,11 @@ def add_text_kind(parser: ArgumentParser) -> None:
         "--text-column",
         metavar="COLUMN",
         help="in a table or in JSON rows: the text's heading, or its column counting from 0",
+    )
+    parser.add_argument(
+        "--tier",
+        metavar="TIERS",
+        help="in a transcript: the tiers that hold the utterances, with commas between them",
     )
 
 
@@ -70,13 +79,17 @@ def text_files(specs: Sequence[str], arguments: Namespace) -> list[TextSource]:
     """The files and folders that `specs` name. A wrong path is refused now, before any work."""
     files = []
     for spec in specs:
+        own = {name: getattr(arguments, name, None) for name in ("text_column", "tier")}
+        if not os.path.exists(spec):
+            own |= {name.replace("-", "_"): value for name, value in _OWN_SETTING.findall(spec)}
+            spec = _OWN_SETTING.sub("", spec)
         source = source_of(spec, arguments)
         path, options = source.resolve()
         if not path.exists():
             with open_bytes(path):
                 pass
         kind = getattr(arguments, "kind", None) or ("conll" if source.is_known else None)
-        files.append(TextSource(str(path), kind, options, getattr(arguments, "text_column", None)))
+        files.append(TextSource(str(path), kind, options, **own))
     return files
 
 

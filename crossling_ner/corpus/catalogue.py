@@ -1,10 +1,13 @@
 """The corpora known by name: their files, terms, addresses and sizes."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from os.path import realpath
 from pathlib import Path
 
 from crossling_ner.corpus.options import ReaderOptions
+from crossling_ner.corpus.sentence import Sentence
 from crossling_ner.errors import UserError
 from crossling_ner.locations import DATA_VARIABLE, data_root
 
@@ -26,20 +29,10 @@ class KnownCorpus:
     downloadable: bool = True
     options: ReaderOptions = field(default_factory=ReaderOptions)
     checksums: Mapping[str, str] = field(default_factory=dict)
-    """`download.checksum` by split, where it is known; a download must match it too."""
+    """`checksum` by split, where it is known; a download must match it too."""
 
     def path(self, split: str) -> Path:
         return data_root() / self.folder / self.files[split]
-
-    def options_for(self, path: Path) -> ReaderOptions:
-        """CoNLL-2002 was published in Latin-1 and is now served in UTF-8; users have either."""
-        if self.options.encoding is None:
-            return self.options
-        try:
-            path.read_bytes().decode("utf-8")
-        except (UnicodeDecodeError, OSError):
-            return self.options
-        return replace(self.options, encoding=None)
 
     def how_to_get(self) -> str:
         if self.downloadable:
@@ -86,7 +79,7 @@ def _conll2002(language: str, stem: str, *tokens: int) -> KnownCorpus:
         _by_split(*tokens),
         "https://raw.githubusercontent.com/teropa/nlp/"
         "f89bc5a15b516208de1cfe2abe9692b7ed9a43e2/resources/corpora/conll2002/",
-        options=ReaderOptions(encoding="latin-1"),
+        options=ReaderOptions(encoding="latin-1"),  # as published; a UTF-8 copy is read as that
         checksums=_by_split(*_CHECKSUMS[language]),
     )
 
@@ -151,6 +144,28 @@ def options_at(path: Path) -> ReaderOptions:
     """The options of the known corpus that has this very file under the data root."""
     for corpus in CORPORA.values():
         for split, name in corpus.files.items():
-            if name == path.name and corpus.path(split).resolve() == path.resolve():
-                return corpus.options_for(path)
+            if name == path.name and realpath(corpus.path(split)) == realpath(path):
+                return corpus.options
     return ReaderOptions()
+
+
+def checksum(sentences: Iterable[Sentence]) -> str:
+    """
+    The start of a SHA-256 of the words and entities. Copies of a corpus differ in encoding, line
+    ends and spare columns, none of which changes this.
+    """
+    digest = hashlib.sha256()
+    for sentence in sentences:
+        entities = (f"{start} {end} {name}" for start, end, name in sentence.spans)
+        digest.update(("\t".join([*sentence.tokens, *entities]) + "\n").encode())
+    return digest.hexdigest()[:16]
+
+
+def known_corpus_of(sentences: Sequence[Sentence]) -> KnownCorpus | None:
+    """The corpus that `sentences` are a whole split of, whatever file and format they come from."""
+    tokens = sum(len(sentence.tokens) for sentence in sentences)
+    for corpus in CORPORA.values():
+        for split, expected in corpus.checksums.items():
+            if tokens == corpus.tokens[split] and checksum(sentences) == expected:
+                return corpus
+    return None

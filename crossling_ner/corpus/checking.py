@@ -77,7 +77,7 @@ def _odd_tokens(corpus: Corpus) -> Iterator[str]:
     if garbled := [token for token in counts if _GARBLED.search(token)]:
         message = (
             f"words that look like UTF-8 read as Latin-1: {len(garbled):,}, such as "
-            f"{shorten(garbled[0])}; leave out any `encoding`, or get the original file"
+            f"{shorten(garbled[0])}; get the original file"
         )
         yield locate(message, corpus.path)
 

@@ -1,33 +1,28 @@
 """Fetching the known corpora."""
 
-import hashlib
 import shutil
-import tempfile
-import urllib.request
-from collections.abc import Iterable
-from http.client import HTTPException
 from pathlib import Path
 
-from crossling_ner.corpus.catalogue import KnownCorpus
+from crossling_ner.corpus.catalogue import KnownCorpus, checksum
 from crossling_ner.corpus.formats.columns.delimiters import split_on_spaces
 from crossling_ner.corpus.reading import read_corpus
-from crossling_ner.corpus.sentence import Sentence
+from crossling_ner.downloading import BrokenDownload, download_file
 from crossling_ner.errors import UserError
 from crossling_ner.files import read_lines
 
 _GERMAN_TRAINING_SENTENCES = 3000
-_TIMEOUT_SECONDS = 60
 
 
 def download(corpus: KnownCorpus, mirror: str | None = None) -> None:
-    """Put a corpus's missing files under the data root, once all have the right contents."""
+    """
+    Put a corpus's missing files under the data root, once all have the right contents. What came
+    before a broken connection or Ctrl-C is not downloaded again.
+    """
     if not corpus.downloadable:
         raise UserError(f"{corpus.name}: {corpus.how_to_get()}")
     address = (mirror or corpus.address).rstrip("/") + "/"
-    folder = corpus.path("train").parent
-    folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder) as temporary:
-        staging = Path(temporary)
+    staging = corpus.path("train").parent / f".{corpus.name}.download"
+    try:
         if corpus.name == "europarl_de":
             _fetch_german(address, staging)
         else:
@@ -35,41 +30,24 @@ def download(corpus: KnownCorpus, mirror: str | None = None) -> None:
                 _fetch(address, name, staging)
         for split, name in corpus.files.items():
             _check(corpus, split, staging / name, address)
-        for split, name in corpus.files.items():
-            if not corpus.path(split).exists():
-                (staging / name).replace(corpus.path(split))
+    except UserError as error:
+        if not isinstance(error, BrokenDownload):
+            shutil.rmtree(staging, ignore_errors=True)
+        raise
+    for split, name in corpus.files.items():
+        if not corpus.path(split).exists():
+            (staging / name).replace(corpus.path(split))
+    shutil.rmtree(staging, ignore_errors=True)
 
 
 def _fetch(address: str, name: str, folder: Path) -> Path:
-    try:
-        with (
-            urllib.request.urlopen(address + name, timeout=_TIMEOUT_SECONDS) as response,
-            (folder / name).open("wb") as file,
-        ):
-            shutil.copyfileobj(response, file)
-    except (OSError, HTTPException, ValueError) as error:
-        raise UserError(
-            f"cannot be downloaded ({error}); check the connection, or give --mirror",
-            address + name,
-        ) from None
-    return folder / name
-
-
-def checksum(sentences: Iterable[Sentence]) -> str:
-    """
-    The start of a SHA-256 of the words and entities. Copies of a corpus differ in encoding, line
-    ends and spare columns, none of which changes this.
-    """
-    digest = hashlib.sha256()
-    for sentence in sentences:
-        entities = (f"{start} {end} {name}" for start, end, name in sentence.spans)
-        digest.update(("\t".join([*sentence.tokens, *entities]) + "\n").encode())
-    return digest.hexdigest()[:16]
+    advice = "check the connection and try again, or give --mirror"
+    return download_file(address + name, folder / name, advice=advice)
 
 
 def _check(corpus: KnownCorpus, split: str, path: Path, address: str) -> None:
     try:
-        sentences = read_corpus(path, corpus.options_for(path)).sentences
+        sentences = read_corpus(path, corpus.options).sentences
     except UserError:
         sentences = []
     tokens = sum(len(sentence.tokens) for sentence in sentences)

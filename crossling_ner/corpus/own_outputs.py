@@ -6,10 +6,11 @@ keeps a hidden list of the outputs' SHA-256 digests, one a line. A file that has
 is the user's.
 """
 
-import hashlib
 import os
 from contextlib import suppress
 from pathlib import Path
+
+from crossling_ner.files import sha256_of
 
 RECORD_FILE = ".crossling-ner-outputs"
 
@@ -19,23 +20,17 @@ def record_output(path: Path) -> None:
     with suppress(OSError):
         if not is_recorded_output(path):
             with _record_beside(path).open("a", encoding="ascii") as record:
-                print(_digest(path), file=record)
+                print(sha256_of(path), file=record)
 
 
 def is_recorded_output(path: str | Path) -> bool:
     try:
-        return bool(known := _record_beside(path).read_bytes()) and _digest(path).encode() in known
+        return (
+            bool(known := _record_beside(path).read_bytes()) and sha256_of(path).encode() in known
+        )
     except OSError:
         return False
 
 
 def _record_beside(path: str | Path) -> Path:
     return Path(os.path.realpath(path)).with_name(RECORD_FILE)
-
-
-def _digest(path: str | Path) -> str:
-    digest = hashlib.sha256()
-    with open(path, "rb") as file:
-        while block := file.read(1 << 20):
-            digest.update(block)
-    return digest.hexdigest()

@@ -104,8 +104,13 @@ def shuffled_positions(sentences: Sequence[Sentence], seed: int) -> list[int]:
     return sorted(range(len(sentences)), key=lambda _: generator.random())
 
 
+def split_settings(spec: str) -> list[str]:
+    """The path in `PATH:name=value:...`, and then each setting."""
+    return [spec] if os.path.exists(spec) else _SETTING.split(spec)
+
+
 def _parse_text(spec: str) -> dict[str, Any]:
-    path, *parts = [spec] if os.path.exists(spec) else _SETTING.split(spec)
+    path, *parts = split_settings(spec)
     settings: dict[str, Any] = {"path": path}
     for part in parts:
         name, equals, text = part.partition("=")

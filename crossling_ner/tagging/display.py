@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
 
 from crossling_ner.tagging.passages import TaggedText
+from crossling_ner.text.divided_words import whole_words
 
 _TERMINAL_COLOURS = (36, 35, 33, 32, 34, 31)
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -14,6 +15,7 @@ _PAGE_START = """<!DOCTYPE html>
 <html><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="generator" content="crossling_ner">
 <title>Named entities</title>
 <style>
 body { max-width: 48rem; margin: 2rem auto; padding: 0 1rem; color: #1c1c1c; background: #fff;
@@ -38,6 +40,7 @@ def as_terminal_text(
     for result in results:
         parts = [_CONTROLS.sub(" ", prefix)]
         for text, entity in result.segments():
+            text = whole_words(text)
             shown = _CONTROLS.sub(" ", f"[{text} {entity.type}]" if entity else text)
             parts.append(
                 f"\x1b[1;{codes[entity.type]}m{shown}\x1b[0m" if entity and colour else shown

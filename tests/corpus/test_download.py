@@ -7,7 +7,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 
 from crossling_ner.corpus import Span
-from crossling_ner.corpus.catalogue import CORPORA
+from crossling_ner.corpus.catalogue import CORPORA, known_corpus_of
 from crossling_ner.corpus.source import Source
 from crossling_ner.locations import DATA_VARIABLE
 
@@ -80,3 +80,12 @@ def test_english_says_where_to_put_it(cli, mirror, tmp_path):
     run = cli("data", "download", "conll2003_en", "--mirror", mirror)
     assert run.status == 1
     assert f"eng.train, eng.testa, eng.testb in {tmp_path}/corpora/conll2003" in run.err
+
+
+@pytest.mark.parametrize("to", ["jsonl", "iobes", "xlsx"])
+def test_a_known_corpus_is_recognised_after_conversion(cli, serve_spanish, tmp_path, to):
+    original, *_ = serve_spanish("en O\nLeón B-LOC\n")
+    assert cli("convert", original, "--to", to, "--out", tmp_path / f"mine.{to}").status == 0
+    sentences = Source(str(tmp_path / f"mine.{to}")).read().sentences
+    assert known_corpus_of(sentences).name == "conll2002_es"
+    assert known_corpus_of([replace(sentences[0], tokens=("in", "Kiel"))]) is None

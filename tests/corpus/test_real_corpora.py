@@ -1,8 +1,7 @@
 import pytest
 
 from crossling_ner.corpus import ReaderOptions, read_corpus
-from crossling_ner.corpus.catalogue import CORPORA, SPLITS
-from crossling_ner.corpus.download import checksum
+from crossling_ner.corpus.catalogue import CORPORA, SPLITS, checksum
 from crossling_ner.corpus.source import Source
 
 LATIN_1, OUTER_TAGS = {"encoding": "latin-1"}, {"tag_column": 2}

@@ -85,7 +85,7 @@ def test_check_says_when_there_are_no_entities(cli, write, content):
 
 
 def test_check_notices_text_that_was_decoded_wrongly(cli, write):
-    run = cli("check", write("België B-LOC\n"), "--encoding", "latin-1")
+    run = cli("check", write("BelgiÃ« B-LOC\n"))
     assert "UTF-8 read as Latin-1" in run.out
 
 

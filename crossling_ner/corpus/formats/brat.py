@@ -15,6 +15,9 @@ from crossling_ner.errors import UserError, shorten
 SETTINGS_FILE = "tools.conf"
 ALREADY_SPLIT = "# The texts are split already: a sentence a line, and a space between tokens."
 """A line that `convert` puts in the settings, so that what it writes keeps its tokens."""
+LABELS_FILE = "visual.conf"
+RESPELLED = "# Types that brat cannot store are respelled, and each label is the type's own name."
+"""A line that `convert` puts before the labels, so that those types come back as they were."""
 
 _ENTITY = re.compile(r"T\S*\s+(\S+)\s+(\d{1,18}\s\d{1,18}(?: ?; ?\d{1,18} \d{1,18})*)(?:\s(.*))?")
 _OTHER_ANNOTATION = re.compile(r"[REAMN]\d\S*\s|[#*]")  # relations, events, attributes, notes
@@ -58,6 +61,7 @@ def _beside(file: TaggedFile, suffix: str) -> TaggedFile | None:
 
 def _marks(file: TaggedFile, text: str) -> Iterator[Mark]:
     without_spaces = cache(lambda: visible(text))
+    own_names = _respelled_types(file)
     for number, line in file.lines():
         line = line.strip()
         if not line or _OTHER_ANNOTATION.match(line):
@@ -68,7 +72,7 @@ def _marks(file: TaggedFile, text: str) -> Iterator[Mark]:
                 f"{shorten(line)} is not a line of brat's; write T1, a tab, the type, start and "
                 "end with spaces between, a tab, and the name"
             )
-        name, quote = entity[1], entity[3]
+        name, quote = own_names.get(entity[1], entity[1]), entity[3]
         parts = sorted(tuple(map(int, part.split())) for part in entity[2].split(";"))
         mark = Mark(parts[0][0], parts[-1][1], name, quote, number)
         if len(parts) == 1 or _is_one_stretch(parts, quote, text, without_spaces):
@@ -81,6 +85,13 @@ def _marks(file: TaggedFile, text: str) -> Iterator[Mark]:
                 f"words lie between the parts of {shorten(quote or name)}, which tags cannot "
                 "show; mark it as one stretch, or drop such entities with `nested` (--nested outer)"
             )
+
+
+def _respelled_types(file: TaggedFile) -> dict[str, str]:
+    labels = file.neighbour(LABELS_FILE)
+    if not labels or RESPELLED not in labels.opening:
+        return {}
+    return dict(re.findall(r"(?m)^(\S+) \| ([^|\r\n]*[^|\s])", labels.text()))
 
 
 def _is_one_stretch(

@@ -10,7 +10,14 @@ from typing import IO, NamedTuple
 from crossling_ner.corpus.options import ReaderOptions
 from crossling_ner.corpus.shapes import MarkedText, Place, Record, Warnings
 from crossling_ner.errors import UserError
-from crossling_ner.files import LINE_PIECE, Line, content_suffix, decode_pieces, whole_lines
+from crossling_ner.files import (
+    LINE_PIECE,
+    Line,
+    content_suffix,
+    decode_pieces,
+    encoding_of,
+    whole_lines,
+)
 from crossling_ner.limits import MAX_CORPUS_CHARACTERS, MAX_MARKED_CHARACTERS
 
 HEAD_LINES = 20_000
@@ -76,10 +83,10 @@ class TaggedFile:
     @cached_property
     def opening(self) -> str:
         """The start of the file, roughly decoded: enough to tell most formats apart."""
-        with self.open() as stream:
-            start = stream.read(_OPENING_BYTES)
         try:
-            text = codecs.decode(start, self.options.encoding or "utf-8", "replace")
+            with self.open() as stream:
+                encoding = encoding_of(stream, self.options.encoding)
+                text = codecs.decode(stream.read(_OPENING_BYTES), encoding, "replace")
         except (LookupError, UnicodeError, AssertionError):
             return ""  # reading it in earnest will say what is wrong with the encoding
         return text.lstrip("\ufeff") if isinstance(text, str) else ""

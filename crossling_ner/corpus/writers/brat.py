@@ -8,7 +8,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, groupby, takewhile
 from pathlib import Path
 
-from crossling_ner.corpus.formats.brat import ALREADY_SPLIT, SETTINGS_FILE
+from anyascii import anyascii
+
+from crossling_ner.corpus.formats.brat import ALREADY_SPLIT, LABELS_FILE, RESPELLED, SETTINGS_FILE
 from crossling_ner.corpus.sentence import Sentence
 from crossling_ner.corpus.writers.texts import RunningText, running_text
 from crossling_ner.errors import UserError, shorten
@@ -16,6 +18,7 @@ from crossling_ner.errors import UserError, shorten
 _LINE = re.compile(r"\S(?:[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]*\S)?")
 _NOT_IN_FILE_NAMES = re.compile(r'[\0-\x1f<>:"|?*\ud800-\udfff]|^\.|[. ]$')
 _LONGEST_NAME_BYTES = 200
+_STORABLE_TYPE = re.compile(r"(?!-+$)[A-Za-z0-9_-]+")  # a line of hyphens is a separator to brat
 
 
 def check_folder(folder: Path) -> None:
@@ -30,21 +33,25 @@ def write_brat(sentences: Iterable[Sentence], folder: Path) -> None:
     check_folder(folder)
     folder.mkdir(parents=True, exist_ok=True)
     documents: list[int | str | None] = []
-    types: set[str] = set()
+    types = _StoredTypes()
     any_raw = False
     with tempfile.TemporaryDirectory(dir=folder, prefix=".") as aside:
         for document, own in groupby(sentences, lambda sentence: sentence.document):
             written = running_text(own)
-            types.update(span.type for sentence, _ in written.sentences for span in sentence.spans)
             any_raw |= any(sentence.raw for sentence, _ in written.sentences)
             Path(aside, f"{len(documents)}.txt").write_bytes(written.text.encode())
-            Path(aside, f"{len(documents)}.ann").write_bytes("".join(_entities(written)).encode())
+            marks = "".join(_entities(written, types))
+            Path(aside, f"{len(documents)}.ann").write_bytes(marks.encode())
             documents.append(document)
         moves = [
             (Path(aside, f"{number}{suffix}"), folder / f"{name}{suffix}")
             for number, name in enumerate(_file_names(documents))
             for suffix in (".txt", ".ann")
         ]
+        if labels := types.labels():
+            for number, parent in enumerate({folder, *(place.parent for _, place in moves)}):
+                Path(aside, f"{number}.conf").write_bytes(labels.encode())
+                moves.append((Path(aside, f"{number}.conf"), parent / LABELS_FILE))
         for new, place in moves:
             if place.exists() and not filecmp.cmp(new, place, shallow=False):
                 raise UserError("would be written over; name a new folder", place)
@@ -52,7 +59,7 @@ def write_brat(sentences: Iterable[Sentence], folder: Path) -> None:
             place.parent.mkdir(parents=True, exist_ok=True)
             new.replace(place)
 
-    listed = "".join(f"{name}\n" for name in sorted(types))
+    listed = "".join(f"{name}\n" for name in sorted(types.values()))
     others = "[relations]\n\n[events]\n\n[attributes]\n"
     _write_unless_there(folder / "annotation.conf", f"[entities]\n{listed}\n{others}")
     if not any_raw:
@@ -66,14 +73,31 @@ def _write_unless_there(path: Path, content: str) -> None:
         path.write_bytes(content.encode())
 
 
-def _entities(written: RunningText) -> Iterator[str]:
+class _StoredTypes(dict[str, str]):
+    """Each type's name in the files. brat stores only ASCII letters, digits, `_` and `-`."""
+
+    def __missing__(self, name: str) -> str:
+        if "|" in name or name != " ".join(name.split()):
+            fault = f"brat cannot hold the type {shorten(name)}"
+            raise UserError(f"{fault}; rename it with `convert --type-map`, or write jsonl")
+        stored = name if _STORABLE_TYPE.fullmatch(name) else re.sub(r"[\W_]+", "_", anyascii(name))
+        stored = stored or "_"
+        while stored in self.values():
+            stored += "_"
+        self[name] = stored
+        return stored
+
+    def labels(self) -> str | None:
+        """The settings under which brat shows each type's own name, if any is respelled."""
+        lines = "".join(f"{stored} | {name}\n" for name, stored in self.items() if name != stored)
+        return f"{RESPELLED}\n[labels]\n{lines}\n[drawing]\n" if lines else None
+
+
+def _entities(written: RunningText, types: _StoredTypes) -> Iterator[str]:
     numbers = count(1)
     for sentence, starts in written.sentences:
-        for first, end, name in sentence.spans:
-            if re.search(r"\s", name):
-                raise UserError(
-                    f"brat cannot hold the type {shorten(name)}, which has a space; write jsonl"
-                )
+        for first, end, own_name in sentence.spans:
+            name = types[own_name]
             last_end = starts[end - 1] + len(sentence.tokens[end - 1])
             # brat's own way with a name over a line end is a part for each line.
             parts = list(_LINE.finditer(written.text, starts[first], last_end))

@@ -10,11 +10,11 @@ from crossling_ner.corpus.formats.columns.marker_lines import DOCUMENT_START
 from crossling_ner.corpus.schemes import SCHEMES, Scheme, decode
 from crossling_ner.corpus.sentence import Sentence
 from crossling_ner.errors import UserError, locate, shorten
-from crossling_ner.text.normalising import normalise
+from crossling_ner.text.divided_words import whole_words
 
 logger = logging.getLogger(__name__)
 
-_BROKEN_WORD = re.compile(r"\u00ad\s")
+_DIVIDED_WORD = re.compile(r"[\r\n\f]|\u00ad\s")
 
 
 def column_lines(sentences: Iterable[Sentence], scheme: Scheme, path: str | None) -> Iterator[str]:
@@ -82,8 +82,8 @@ def _prepared(
         has_pos = bool(sentence.pos) if has_pos is None else has_pos
         if bool(sentence.pos) != has_pos:
             sentence = replace(sentence, pos=("_",) * len(sentence.tokens) if has_pos else None)
-        if _BROKEN_WORD.search("|".join(sentence.tokens)):  # hyphenated over a line end
-            tokens = (normalise(t) if _BROKEN_WORD.search(t) else t for t in sentence.tokens)
+        if _DIVIDED_WORD.search("|".join(sentence.tokens)):
+            tokens = map(whole_words, sentence.tokens)
             sentence = replace(sentence, tokens=tuple(tokens))
         texts = [*sentence.tokens, *(sentence.pos or ()), *(span.type for span in sentence.spans)]
         for position, text in enumerate(texts):
