@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 import regex
 
+from crossling_ner.corpus.name_index import NameIndex
+from crossling_ner.corpus.overlaps import first_that_fit
 from crossling_ner.corpus.sentence import Sentence, Span
 from crossling_ner.errors import UserError, shorten
 from crossling_ner.files import content_suffix, read_lines
@@ -23,16 +25,30 @@ _EVERY_FOLD = (1 << FOLDS) - 1
 _PIECE = regex.compile(rf"[\w--[{UNSPACED_SCRIPTS}]]+|\S", regex.V1)
 
 Pieces = tuple[str, ...]
+_Uses = dict[tuple[str, bool], int]  # the folds, by type and by whether the name is whole
 
 
 class Match(NamedTuple):
     span: Span
     exact: bool
 
+    @property
+    def start(self) -> int:
+        return self.span.start
+
+    @property
+    def end(self) -> int:
+        return self.span.end
+
 
 @lru_cache(maxsize=65536)
 def _pieces(text: str) -> Pieces:
+    # A stored model was trained on these matches, so this folding is part of its format.
     return tuple(_PIECE.findall(normalise(text).casefold().replace("’", "'")))
+
+
+def _key(pieces: Pieces) -> str:
+    return "".join(f"{piece}\n" for piece in pieces)
 
 
 def fold_of(position: int, total: int) -> int:
@@ -48,21 +64,21 @@ class Gazetteer:
 
     def __init__(self, names: Mapping[str, Iterable[str]] | None = None) -> None:
         self.names: dict[str, dict[str, None]] = defaultdict(dict)
-        self._folds: dict[Pieces, dict[tuple[str, bool], int]] = {}
-        self._beginnings: set[Pieces] = set()
+        self._folds: dict[str, _Uses] = {}
+        self._index: NameIndex[_Uses] | None = None
         for entity_type, listed in (names or {}).items():
             for name in listed:
                 self.add(name, entity_type)
 
     def add(self, name: str, entity_type: str, folds: int = _EVERY_FOLD) -> None:
         self.names[entity_type][name] = None
+        self._index = None
         whole = _pieces(name)
         for size in range((len(whole) + 1) // 2, len(whole) + 1):
             for part in {whole[:size], whole[len(whole) - size :]}:
-                uses = self._folds.setdefault(part, {})
+                uses = self._folds.setdefault(_key(part), {})
                 key = (entity_type, size == len(whole))
                 uses[key] = uses.get(key, 0) | folds
-                self._beginnings.update(part[:end] for end in range(1, size))
 
     def add_tagged(self, sentences: Sequence[Sentence]) -> None:
         for position, sentence in enumerate(sentences):
@@ -76,26 +92,20 @@ class Gazetteer:
         Names known from the fold `held_out` alone are left out.
         """
         visible = _EVERY_FOLD if held_out is None else _EVERY_FOLD ^ (1 << held_out)
-        pieces = [_pieces(token) or (token,) for token in tokens]
-        candidates = []
-        for start in range(len(tokens)):
-            text: Pieces = ()
-            for end in range(start + 1, len(tokens) + 1):
-                text += pieces[end - 1]
-                for (entity_type, exact), folds in self._folds.get(text, {}).items():
-                    if folds & visible:
-                        candidates.append(Match(Span(start, end, entity_type), exact))
-                if text not in self._beginnings:
-                    break
-        candidates.sort(key=lambda match: (not match.exact, match.span.start - match.span.end))
-        taken: set[tuple[str, int]] = set()
-        kept = []
-        for match in candidates:
-            places = [(match.span.type, position) for position in range(*match.span[:2])]
-            if taken.isdisjoint(places):
-                taken.update(places)
-                kept.append(match)
-        return sorted(kept)
+        self._index = self._index or NameIndex(self._folds)
+        pieces = [_key(_pieces(token) or (token,)) for token in tokens]
+        candidates: dict[str, list[Match]] = defaultdict(list)
+        for start, end, uses in self._index.find(pieces):
+            for (entity_type, exact), folds in uses.items():
+                if folds & visible:
+                    candidates[entity_type].append(Match(Span(start, end, entity_type), exact))
+        return sorted(
+            match
+            for of_one_type in candidates.values()
+            for match in first_that_fit(
+                sorted(of_one_type, key=lambda match: (not match.exact, match.start - match.end))
+            )
+        )
 
 
 def read_names(path: str | Path, encoding: str | None = None) -> list[str]:

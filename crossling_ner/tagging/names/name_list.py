@@ -3,15 +3,20 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 import regex
 
 from crossling_ner.corpus import Sentence, Span
-from crossling_ner.tagging.names.spelling import folded
+from crossling_ner.corpus.name_index import NameIndex
+from crossling_ner.corpus.overlaps import first_that_fit, longest_that_fit
+from crossling_ner.tagging.names.spelling import as_one_line, folded
 from crossling_ner.tagging.passages import Entity, TaggedText
 from crossling_ner.text.characters import UNSPACED_SCRIPTS
+from crossling_ner.text.divided_words import whole_words, with_divisions_hidden
 from crossling_ner.text.normalising import case_says_nothing
 from crossling_ner.text.splitter import locate_tokens
 
@@ -25,88 +30,111 @@ _PIECE = regex.compile(
 )
 _SENTENCE_MARK = regex.compile(r"\p{Sentence_Terminal}")
 _EMPTY_LINE = regex.compile(r"\n\s*\n")
-_MOST_CLUES = 3000  # with more, looking for each takes longer than matching does
-
-
-class _Piece(NamedTuple):
-    start: int
-    end: int
-    key: str
-    """Its folded text, after a space if that is all that parts it from the word before."""
+_SURNAME_FIRST = regex.compile(r"(?P<surname>[^,\d]+),\s*(?P<given>[^,\d]+)")
+_MOST_CLUES = 1000  # with more, looking for each takes longer than matching does
+_FAIRLY_SURE = 0.4  # chosen on the dev sets of five MasakhaNER languages
+_USUAL_TYPES = ("PER", "LOC", "ORG", "DATE", "MISC")
 
 
 class _Listed(NamedTuple):
-    type: str | None
+    types: tuple[str, ...]
     needs_capital: bool
 
 
 class NameList:
     """
-    `names` are pairs of a name and its type, or `None` to leave the type to the model.
+    Letter case, spacing and the way a letter is typed do not matter, with one exception: a single
+    word that is listed with a capital is not sought in small letters, where it may be an ordinary
+    word. `Sangwa, Petro` also finds `Petro Sangwa`.
 
-    Letter case, spacing and the kind of apostrophe do not matter, with one exception: a single word
-    that is listed with a capital is not sought in small letters, where it may be an ordinary word.
+    Args:
+        names: Pairs of a name and its type, or `None` to leave the type to the model.
+        not_names: Spellings that a person has rejected. What the model finds so is left out.
+        keep_not_names: Leave those in, unless a listed name overlaps them.
+        known_types: The model's. A listed type that differs from one only in case becomes that.
     """
 
-    def __init__(self, names: Iterable[tuple[str, str | None]]) -> None:
+    def __init__(
+        self,
+        names: Iterable[tuple[str, str | None]],
+        not_names: Iterable[str] = (),
+        *,
+        keep_not_names: bool = False,
+        known_types: Iterable[str] = (),
+    ) -> None:
         self._listed: dict[str, _Listed] = {}
+        self._not_names = {folded(text) for text in not_names}
+        self._keep_not_names = keep_not_names
         self._before_a_stop: set[str] = set()
         self._clues: set[str] = set()  # each name's longest piece
-        for name, entity_type in names:
-            keys = [piece.key for piece in _pieces(name)]
-            if keys:
-                listed = _Listed(entity_type, len(keys) == 1 and name.strip()[0].isupper())
-                self._listed.setdefault("".join(keys), listed)
-                self._clues.add(max(map(str.lstrip, keys), key=len))
-            stops = (n for n, key in enumerate(keys[:-1], 1) if _SENTENCE_MARK.match(key))
-            self._before_a_stop.update("".join(keys[:stop]) for stop in stops)
-        self._keys = sorted(self._listed)
+        spelled = {known.casefold(): known for known in (*_USUAL_TYPES, *known_types)}
+        for name, given in names:
+            types = (spelled.setdefault(given.casefold(), given),) if given else ()
+            self._add(name, types)
+            if "," in name and (parts := _SURNAME_FIRST.fullmatch(name.strip())):
+                self._add(f"{parts['given']} {parts['surname']}", types)
+        self._index = NameIndex(self._listed)
         self._longest_before_a_stop = max(map(len, self._before_a_stop), default=0)
 
     def __len__(self) -> int:
-        return len(self._listed)
+        return len(self._listed) + len(self._not_names)
 
     @property
     def types(self) -> list[str]:
         """Every type that the list can add to a result."""
-        return sorted({listed.type or UNTYPED for listed in self._listed.values()})
+        choices = {listed.types for listed in self._listed.values()}
+        return sorted({types[0] if types else UNTYPED for types in choices})
 
     def may_run_on(self, sentence: str) -> bool:
         """Whether `sentence` may have been ended inside a listed name, as at `St.` in St. Mary."""
         if not self._before_a_stop:
             return False
-        keys = [piece.key for piece in _pieces(sentence[-2 * self._longest_before_a_stop :])]
+        _, keys = _pieces(sentence[-2 * self._longest_before_a_stop :])
         return any("".join(keys[n:]).lstrip() in self._before_a_stop for n in range(len(keys)))
 
     def apply(self, result: TaggedText, *, keep_tokens: bool = False) -> TaggedText:
         """
         `result` with each listed name as an entity of confidence 1, in place of any it overlaps.
+        Only a longer entity that the model is fairly sure of stays instead.
 
         A token is divided where a name ends inside it. With `keep_tokens`, such a name is left out.
         """
-        if not self._may_be_in(result.text):
+        found, rejected = result.entities, []
+        if self._not_names:
+            rejected = [e for e in found if folded(as_one_line(e.text)) in self._not_names]
+            found = [entity for entity in found if entity not in rejected] if rejected else found
+        if not rejected and not self._may_be_in(result.text):
             return result
         tokens = [token for sentence in result.sentences for token in sentence.tokens]
         starts = locate_tokens(tokens, result.text) or []
         places = [(start, start + len(token)) for start, token in zip(starts, tokens, strict=False)]
-        listed = _without_overlaps(self._matches(result, places, keep_tokens))
-        if not listed:
+        listed = list(self._matches(result, places, keep_tokens))
+        if not listed and not rejected:
             return result
-        ends = [entity.end for entity in listed]
-
-        def is_clear(entity: Entity) -> bool:
-            following = bisect_right(ends, entity.start)
-            return following == len(listed) or entity.end <= listed[following].start
-
-        entities = sorted([*listed, *filter(is_clear, result.entities)], key=lambda e: e.start)
+        sure = [entity for entity in found if entity.confidence >= _FAIRLY_SURE]
+        chosen = longest_that_fit(match for match in listed if not _would_break(match, sure))
+        entities = first_that_fit([*chosen, *found, *(rejected if self._keep_not_names else ())])
         sentences = list(_sentences_with(entities, result, places)) if places else result.sentences
         return replace(result, entities=entities, sentences=sentences)
+
+    def _add(self, name: str, types: tuple[str, ...]) -> None:
+        _, keys = _pieces(name)
+        if not (key := "".join(keys)):
+            return
+        if (held := self._listed.get(key)) is None:
+            self._listed[key] = _Listed(types, len(keys) == 1 and name.strip()[0].isupper())
+        elif types and types[0] not in held.types:
+            self._listed[key] = held._replace(types=held.types + types)
+        if len(self._clues) <= _MOST_CLUES:
+            self._clues.add(max(map(str.lstrip, keys), key=len))
+        stops = (n for n, key in enumerate(keys[:-1], 1) if _SENTENCE_MARK.match(key))
+        self._before_a_stop.update("".join(keys[:stop]) for stop in stops)
 
     def _may_be_in(self, text: str) -> bool:
         """A quick test that most sentences fail."""
         if len(self._clues) > _MOST_CLUES:
             return True
-        text = folded(text)
+        text = " ".join(map(folded, whole_words(text).split())) if self._clues else ""
         return any(clue in text for clue in self._clues)
 
     def _matches(
@@ -115,60 +143,56 @@ class NameList:
         text, offset = result.text, result.offset
         edges = {edge for place in places for edge in place}
         found = {(e.start - offset, e.end - offset): e.type for e in result.entities}
-        caseless = case_says_nothing([text])
-        for start, end, listed in self._occurrences(_pieces(text, sorted(edges))):
-            name = text[start:end]
-            maybe_a_word = listed.needs_capital and name.islower() and not caseless
-            if (maybe_a_word and (start, end) not in found) or _EMPTY_LINE.search(name):
+        stretches, keys = _pieces(text, sorted(edges))
+        caseless = cache(lambda: case_says_nothing([text]))
+        for first, after, listed in self._index.find(keys):
+            start, end = stretches[first][0], stretches[after - 1][1]
+            name, found_type = text[start:end], found.get((start, end))
+            maybe_a_word = listed.needs_capital and name.islower() and not caseless()
+            if (maybe_a_word and not found_type) or _EMPTY_LINE.search(whole_words(name)):
                 continue
             if not whole_tokens or (start in edges and end in edges):
-                entity_type = listed.type or found.get((start, end), UNTYPED)
-                yield Entity(name, entity_type, offset + start, offset + end, 1.0)
-
-    def _occurrences(self, pieces: Sequence[_Piece]) -> Iterator[tuple[int, int, _Listed]]:
-        for first, piece in enumerate(pieces):
-            key, last = piece.key.lstrip(), first
-            while self._starts_a_name(key):
-                if key in self._listed:
-                    yield piece.start, pieces[last].end, self._listed[key]
-                last += 1
-                if last == len(pieces):
-                    break
-                key += pieces[last].key
-
-    def _starts_a_name(self, key: str) -> bool:
-        position = bisect_left(self._keys, key)
-        return position < len(self._keys) and self._keys[position].startswith(key)
+                if listed.types and found_type not in listed.types:
+                    found_type = listed.types[0]
+                yield Entity(name, found_type or UNTYPED, offset + start, offset + end, 1.0)
 
 
-def _pieces(text: str, token_edges: Sequence[int] = ()) -> list[_Piece]:
-    """The words and marks of `text`, cut further where the tokens part an ending from its word."""
-    pieces = []
+def _would_break(match: Entity, entities: Sequence[Entity]) -> bool:
+    """Whether `match` overlaps a longer one of `entities`, which are in order."""
+    position = bisect_right(entities, match.start, key=attrgetter("end"))
+    while position < len(entities) and (entity := entities[position]).start < match.end:
+        if entity.end - entity.start > match.end - match.start:
+            return True
+        position += 1
+    return False
+
+
+def _pieces(text: str, token_edges: Sequence[int] = ()) -> tuple[list[tuple[int, int]], list[str]]:
+    """
+    The words and marks of `text`, cut further where the tokens part an ending from its word.
+
+    Returns where each lies, and its folded text: after a space if that is all that parts it from
+    the word before.
+    """
+    stretches, keys = [], []
     after_a_word = False
+    text = with_divisions_hidden(text)
     for match in _PIECE.finditer(text):
         is_word = match.lastgroup == "word"
         space = " " if is_word and after_a_word else ""
-        for start, end in _cut(match.start(), match.end(), token_edges):
-            pieces.append(_Piece(start, end, space + folded(text[start:end])))
-            space = ""
+        for start, end in _cut(*match.span(), token_edges):
+            if key := folded(text[start:end]):
+                stretches.append((start, end))
+                keys.append(space + key)
+                space = ""
         after_a_word = is_word
-    return pieces
+    return stretches, keys
 
 
 def _cut(start: int, end: int, edges: Sequence[int]) -> Iterable[tuple[int, int]]:
     """The stretch from `start` to `end`, divided at those of the sorted `edges` that lie inside."""
-    return pairwise([start, *edges[bisect_right(edges, start) : bisect_left(edges, end)], end])
-
-
-def _without_overlaps(matches: Iterable[Entity]) -> list[Entity]:
-    """In order. Of two that overlap the longer wins, and then the earlier."""
-    taken: set[int] = set()
-    kept = []
-    for match in sorted(matches, key=lambda entity: entity.start - entity.end):
-        if taken.isdisjoint(range(match.start, match.end)):
-            taken.update(range(match.start, match.end))
-            kept.append(match)
-    return sorted(kept, key=lambda entity: entity.start)
+    inside = edges[bisect_right(edges, start) : bisect_left(edges, end)]
+    return pairwise([start, *inside, end]) if inside else ((start, end),)
 
 
 def _sentences_with(
