@@ -6,7 +6,8 @@ import crossling_ner
 from crossling_ner.commands import text_files
 from crossling_ner.commands.arguments import add_reader_options
 from crossling_ner.tagging.documents import tag_files
-from crossling_ner.tagging.names import NameTable
+from crossling_ner.tagging.names import REJECTED, NameTable, read_known_names
+from crossling_ner.tagging.names.earlier_table import earlier_ids
 from crossling_ner.tagging.names.writing import files_for, write_names
 
 logger = logging.getLogger(__name__)
@@ -26,28 +27,36 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_reader_options(parser)
 
 
+def outputs(arguments: Namespace) -> list[Path]:
+    return files_for(arguments.out)
+
+
 def run(arguments: Namespace) -> None:
-    outputs = files_for(arguments.out)
     lists = text_files.name_list_files(arguments.names)
     sources = text_files.text_files(arguments.files, arguments)
-    files = text_files.walk_over(sources, [*outputs, *(path for path, _ in lists)])
-    names = text_files.name_list_of(lists, arguments)
+    files = text_files.walk_over(sources, [*outputs(arguments), *(path for path, _ in lists)])
+    known = read_known_names(lists, arguments.encoding)
+    table = NameTable(
+        decisions=known.decisions, earlier_ids=earlier_ids(arguments.out, known.decisions)
+    )
+    tagger = crossling_ner.load(arguments.model, device=arguments.device)
     tagged = tag_files(
-        crossling_ner.load(arguments.model, device=arguments.device),
+        tagger,
         files,
         arguments.language,
         min_confidence=arguments.min_confidence,
-        names=names,
+        names=known.for_a_table(tagger.types(arguments.language)),
         skip_bad_rows=arguments.skip_bad_rows,
     )
-    table = NameTable()
     for origin, result in tagged:
-        table.add(origin.file, result, origin.line, own_document=origin.kind in ("jsonl", "table"))
-    write_names(table, arguments.out)
+        is_a_row = origin.kind in ("jsonl", "table")
+        table.add(origin.file, result, origin.line, own_document=is_a_row, details=origin.details)
+    written = write_names(table, arguments.out)
+    names = [name for name in table.names() if name.status != REJECTED]
     logger.info(
         "Wrote %s names with %s mentions to %s",
-        f"{len(table.names()):,}",
-        f"{sum(name.count for name in table.names()):,}",
-        " and ".join(map(str, outputs)),
+        f"{len(names):,}",
+        f"{sum(name.count for name in names):,}",
+        " and ".join(map(str, written)),
     )
     text_files.check_all_were_read(files)

@@ -292,7 +292,7 @@ def test_names_makes_both_tables(cli, model, folder, write):
         return [row for row in rows if row["type"] == entity_type]
 
     (isar,) = read("names.csv", "RIVER")
-    assert list(isar.values()) == ["Isar", "RIVER", "2", "ISAR (1)", "2", "1.0", "An der [Isar]"]
+    assert [*isar.values()][:7] == ["Isar", "RIVER", "2", "ISAR (1)", "2", "1.0", "An der [Isar]"]
     places = [(m["row"], m["start"], m["end"]) for m in read("names.mentions.csv", "RIVER")]
     assert places == [("2", "7", "11"), ("3", "0", "4")]
     assert [(m["file"], m["start"]) for m in read("names.mentions.csv", "TOWN")] == [

@@ -52,7 +52,7 @@ LISTED = NameList(
         ("Yeye atataka tana moja", []),
         ("mto tana", ["tana RIVER"]),
         ("Huko Tana-Mombasa", ["Tana RIVER"]),
-        ("[Chuo cha Tana ORG]", ["Tana RIVER"]),
+        ("[Chuo cha Tana ORG]", ["Chuo cha Tana ORG"]),
         ("At St . / Mary’s now", ["St . Mary’s ORG"]),
         ("E\u0300ko\u0301 [Èkó LOC] Eko", ["E\u0300ko\u0301 NAME", "Èkó LOC"]),
         ("ไปเชียง ใหม่วันนี้", ["เชียง ใหม่ LOC"]),
@@ -106,9 +106,9 @@ def test_a_list_without_types_takes_the_default(write):
 @pytest.mark.parametrize(
     ("content", "fault"),
     [
-        ("Odinga, Raila\nRuto, William\n", "cannot tell the names from their types"),
+        ("Odinga,Raila\nRuto,William\n", "cannot tell the names from their types"),
         ("name,type\n,LOC\n", "a.csv:2: expected a name"),
-        ("name\nTana\nOdinga, Raila\n", "a.csv:3: expected a name"),
+        ("name\nTana\nOdinga,Raila\n", "a.csv:3: expected a name"),
         ("name,type\n", "no names"),
         ("a" * 301, "over the limit"),
     ],

@@ -1,7 +1,13 @@
 """The table of the names in a collection of documents, and lists of names known beforehand."""
 
-from crossling_ner.tagging.names.decisions import CHECKED, REJECTED, Decision, sought_names
-from crossling_ner.tagging.names.list_files import read_name_list
+from crossling_ner.tagging.names.decisions import (
+    CHECKED,
+    REJECTED,
+    Decision,
+    rejected_names,
+    sought_names,
+)
+from crossling_ner.tagging.names.list_files import read_decisions, read_known_names, read_name_list
 from crossling_ner.tagging.names.mentions import Mention, Place, Spelling
 from crossling_ner.tagging.names.name_list import NameList
 from crossling_ner.tagging.names.rows import Name, Suggestion
@@ -19,7 +25,10 @@ __all__ = [
     "Place",
     "Spelling",
     "Suggestion",
+    "read_decisions",
+    "read_known_names",
     "read_name_list",
+    "rejected_names",
     "sought_names",
     "write_names",
 ]

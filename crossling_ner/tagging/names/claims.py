@@ -33,7 +33,7 @@ class Claims:
         decisions = {}
         for part, own in zip(group.parts, claimants, strict=True):
             if own and not part.is_short:
-                best = _likeliest(own, part.spelling)
+                best = _likeliest(own, part, group)
                 decisions[best.entity] = best
                 weights[best.entity] += len(part.mentions)
         owner = decisions[weights.most_common(1)[0][0]] if weights else None
@@ -46,7 +46,7 @@ class Claims:
             elif part.is_short and all(_is_short_in(d, part.spelling.text) for d in own):
                 yield part, heir  # one Mrembwa has been decided, but this document has another
             else:
-                yield part, _likeliest(own, part.spelling)
+                yield part, _likeliest(own, part, group)
 
     def _claimants(self, spelling: Spelling) -> list[Decision]:
         """Those that have the very spelling; else one that differs in case; else that heading."""
@@ -65,15 +65,20 @@ def keys_of(decision: Decision) -> set[str]:
     return {folded(text) for text in (decision.name, *decision.spellings)}
 
 
-def _likeliest(claimants: list[Decision], spelling: Spelling) -> Decision:
+def _likeliest(claimants: list[Decision], part: Part, group: Group) -> Decision:
     """Of entities that share a spelling, the one that was found just so; else the latest."""
     if len(claimants) == 1:
         return claimants[0]
 
     def fit(decision: Decision) -> tuple[bool, ...]:
-        text, entity_type = decision.found_as or (decision.name, decision.type)
-        is_full = not _is_short_in(decision, spelling.text)
-        return is_full, entity_type == spelling.type, text == spelling.text
+        found_as = decision.found_as or Spelling(decision.name, decision.type)
+        return (
+            decision.found_as is None and decision.name == part.spelling.text,  # added by hand
+            found_as == group.heading,
+            not _is_short_in(decision, part.spelling.text),
+            found_as.type == group.heading.type,
+            found_as.text == part.spelling.text,
+        )
 
     return max(reversed(claimants), key=fit)
 

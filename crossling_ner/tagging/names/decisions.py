@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from crossling_ner.tagging.names.mentions import Place, Spelling
+from crossling_ner.tagging.names.spelling import folded
 
 CHECKED = "checked"
 REJECTED = "rejected"
@@ -48,6 +49,12 @@ class Decision:
         """Whether a person has said that this is a name, by checking, changing or adding it."""
         is_changed = self.found_as != (self.name, self.type) or bool(self.absorbs)
         return self.status == CHECKED or (is_changed and self.status != REJECTED)
+
+    @property
+    def sought_spellings(self) -> list[str]:
+        """Its spellings, without those that `edges` says take in more than the name."""
+        too_long = {found for found, right in self.edges if len(right) < len(found)}
+        return [text for text in self.spellings if text not in too_long]
 
     def to_json(self) -> dict[str, Any]:
         """For `json.dumps`, without the fields that are empty."""
@@ -108,9 +115,17 @@ def sought_names(decisions: Iterable[Decision]) -> list[tuple[str, str | None]]:
     types: dict[str, set[str]] = {}
     vouched_for: dict[str, None] = {}
     for decision in in_force(decisions).values():
-        for text in decision.spellings:
+        for text in decision.sought_spellings:
             kind = REJECTED if decision.status == REJECTED else decision.type
             types.setdefault(text, set()).add(kind)
             if decision.is_vouched_for:
                 vouched_for[text] = None
     return [(text, types[text].pop()) for text in vouched_for if len(types[text]) == 1]
+
+
+def rejected_names(decisions: Iterable[Decision]) -> list[str]:
+    """For a `NameList`: the spellings that only rejected entities have."""
+    latest = in_force(decisions).values()
+    kept = {folded(text) for d in latest if d.status != REJECTED for text in d.spellings}
+    rejected = (text for d in latest if d.status == REJECTED for text in d.spellings)
+    return [text for text in rejected if folded(text) not in kept]

@@ -1,10 +1,13 @@
 """Ids for entities, made from their names, so that they do not depend on the other documents."""
 
+import re
 from collections.abc import Callable
 from hashlib import blake2b
 from itertools import count
 
 from crossling_ner.tagging.names.spelling import folded
+
+ID_SHAPE = re.compile(r"e[0-9a-f]{10}(-\d+)?")
 
 
 def new_id(name: str, entity_type: str, is_taken: Callable[[str], bool]) -> str:

@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from crossling_ner.corpus.documents.details import Column, Details
 from crossling_ner.tagging.names.spelling import as_one_line
 from crossling_ner.tagging.passages import TaggedText
 
-NO_COLUMNS: Mapping[str, str] = MappingProxyType({})
+NO_COLUMNS: Mapping[str, Column] = MappingProxyType({})
 
 _CONTEXT_CHARACTERS = 80  # on each side of a mention
 _UNSAVED_MENTIONS = 2000
@@ -49,7 +50,7 @@ class Mention(NamedTuple):
     confidence: float
     before: str
     after: str
-    columns: Mapping[str, str] = NO_COLUMNS
+    columns: Mapping[str, Column] = NO_COLUMNS
     """Its document's own, such as a date, and its page, speaker and time where it has them."""
 
     @property
@@ -86,7 +87,8 @@ class MentionStore:
 
     def __init__(self) -> None:
         self.spellings: list[Spelling] = []
-        self.column_names: dict[str, None] = {}
+        self.first_values: dict[str, Column] = {}
+        """Of each column that mentions carry."""
         self.spelling = array("i")
         self.document = array("i")
         self.start = array("q")
@@ -112,7 +114,7 @@ class MentionStore:
         result: TaggedText,
         row: int | None,
         own_document: bool,
-        columns: Mapping[str, str],
+        details: Details,
     ) -> None:
         """See `NameTable.add`."""
         if not result.entities:
@@ -123,11 +125,10 @@ class MentionStore:
             self._in_source[file, row] = len(self._sources), array("i")
             self._sources.append((file, row))
         source, in_source = self._in_source[file, row]
-        own = None
-        if columns:
-            self.column_names.update(dict.fromkeys(columns))
-            own = _storable(json.dumps(dict(columns), ensure_ascii=False))
+        own = self._stored(details.columns)
         for entity in result.entities:
+            if details.landmarks:
+                own = self._stored(details.at(entity.start))
             # One character more on each side shows that the text goes on.
             first = max(0, entity.start - result.offset - _CONTEXT_CHARACTERS - 1)
             around = result.text[first : entity.end - result.offset + _CONTEXT_CHARACTERS + 1]
@@ -199,6 +200,12 @@ class MentionStore:
         starts, ends = (np.frombuffer(edges, np.int64)[numbers] for edges in (self.start, self.end))
         found: list[int] = numbers[(starts < end) & (start < ends)].tolist()
         return found
+
+    def _stored(self, columns: Mapping[str, Column]) -> str | None:
+        for heading, value in columns.items():
+            if self.first_values.get(heading, "") == "":
+                self.first_values[heading] = value
+        return _storable(json.dumps(dict(columns), ensure_ascii=False)) if columns else None
 
     def _number_of(self, text: str, entity_type: str) -> int:
         spelling = _storable(as_one_line(text)), entity_type

@@ -20,6 +20,7 @@ from crossling_ner.text.divided_words import whole_words, with_divisions_hidden
 from crossling_ner.text.normalising import case_says_nothing
 from crossling_ner.text.splitter import locate_tokens
 
+USUAL_TYPES = ("PER", "LOC", "ORG", "DATE", "MISC")
 UNTYPED = "NAME"
 """The type of a name that is listed without one, where the model does not give it one either."""
 
@@ -29,11 +30,11 @@ _PIECE = regex.compile(
     regex.V1,
 )
 _SENTENCE_MARK = regex.compile(r"\p{Sentence_Terminal}")
+_SENTENCE_START = regex.compile(r"(?<=(?:\A|\p{Sentence_Terminal})\W{0,9})")
 _EMPTY_LINE = regex.compile(r"\n\s*\n")
 _SURNAME_FIRST = regex.compile(r"(?P<surname>[^,\d]+),\s*(?P<given>[^,\d]+)")
 _MOST_CLUES = 1000  # with more, looking for each takes longer than matching does
 _FAIRLY_SURE = 0.4  # chosen on the dev sets of five MasakhaNER languages
-_USUAL_TYPES = ("PER", "LOC", "ORG", "DATE", "MISC")
 
 
 class _Listed(NamedTuple):
@@ -67,7 +68,7 @@ class NameList:
         self._keep_not_names = keep_not_names
         self._before_a_stop: set[str] = set()
         self._clues: set[str] = set()  # each name's longest piece
-        spelled = {known.casefold(): known for known in (*_USUAL_TYPES, *known_types)}
+        spelled = {known.casefold(): known for known in (*USUAL_TYPES, *known_types)}
         for name, given in names:
             types = (spelled.setdefault(given.casefold(), given),) if given else ()
             self._add(name, types)
@@ -95,7 +96,7 @@ class NameList:
     def apply(self, result: TaggedText, *, keep_tokens: bool = False) -> TaggedText:
         """
         `result` with each listed name as an entity of confidence 1, in place of any it overlaps.
-        Only a longer entity that the model is fairly sure of stays instead.
+        But it does not break a longer name around it, of which the model is fairly sure.
 
         A token is divided where a name ends inside it. With `keep_tokens`, such a name is left out.
         """
@@ -112,7 +113,9 @@ class NameList:
         if not listed and not rejected:
             return result
         sure = [entity for entity in found if entity.confidence >= _FAIRLY_SURE]
-        chosen = longest_that_fit(match for match in listed if not _would_break(match, sure))
+        chosen = longest_that_fit(
+            match for match in listed if not _would_break(match, sure, result)
+        )
         entities = first_that_fit([*chosen, *found, *(rejected if self._keep_not_names else ())])
         sentences = list(_sentences_with(entities, result, places)) if places else result.sentences
         return replace(result, entities=entities, sentences=sentences)
@@ -157,14 +160,20 @@ class NameList:
                 yield Entity(name, found_type or UNTYPED, offset + start, offset + end, 1.0)
 
 
-def _would_break(match: Entity, entities: Sequence[Entity]) -> bool:
-    """Whether `match` overlaps a longer one of `entities`, which are in order."""
-    position = bisect_right(entities, match.start, key=attrgetter("end"))
-    while position < len(entities) and (entity := entities[position]).start < match.end:
-        if entity.end - entity.start > match.end - match.start:
-            return True
-        position += 1
-    return False
+def _would_break(match: Entity, entities: Sequence[Entity], result: TaggedText) -> bool:
+    """Whether `match` is only a part of one of `entities`, which are in order."""
+    position = bisect_right(entities, match.start, key=attrgetter("start")) - 1
+    if position < 0 or (whole := entities[position]).end < match.end:
+        return False
+    if whole.end > match.end:
+        return True
+    added = whole.text[: match.start - whole.start]
+    # Models often take a sentence's first word for part of the name after it, by its capital. That
+    # is believed before one plain word (South Sudan), but not before a name that stands out anyway.
+    stands_out = len(match.text.split()) > 1 or (match.text.isupper() and not added.isupper())
+    is_one_capital_word = added.istitle() and len(added.split()) == 1
+    opens = _SENTENCE_START.match(result.text, whole.start - result.offset)
+    return bool(added) and not (stands_out and is_one_capital_word and opens)
 
 
 def _pieces(text: str, token_edges: Sequence[int] = ()) -> tuple[list[tuple[int, int]], list[str]]:

@@ -6,6 +6,15 @@ from typing import NamedTuple
 
 from crossling_ner.tagging.names.mentions import Mention
 
+COLUMNS = (
+    *("name", "type", "count", "variants", "documents", "confidence", "example"),
+    *("entity", "status"),
+)
+MENTION_COLUMNS = (
+    *("name", "type", "text", "file", "row", "start", "end", "confidence", "context"),
+    "entity",
+)
+
 
 @dataclass(frozen=True, slots=True)
 class Name:

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
+from crossling_ner.corpus.documents.details import NO_DETAILS, Column, Details
 from crossling_ner.tagging.names.assembly import Assembly
 from crossling_ner.tagging.names.decisions import REJECTED, Decision, in_force
 from crossling_ner.tagging.names.ids import new_id
-from crossling_ner.tagging.names.mentions import NO_COLUMNS, Mention, MentionStore, Spelling, Text
+from crossling_ner.tagging.names.mentions import Mention, MentionStore, Spelling, Text
 from crossling_ner.tagging.names.rows import Name, Suggestion
 from crossling_ner.tagging.passages import TaggedText
 
@@ -48,7 +49,7 @@ class NameTable:
         row: int | None = None,
         *,
         own_document: bool = False,
-        columns: Mapping[str, str] = NO_COLUMNS,
+        details: Details = NO_DETAILS,
         regroup: bool = True,
     ) -> None:
         """
@@ -59,14 +60,14 @@ class NameTable:
             result: A document or a part of one.
             row: The line of `file` that it is from, if its offsets count within that.
             own_document: The row counts as a document apart from the rest of its file.
-            columns: What its mentions carry, such as a date, a page or a speaker.
+            details: What its mentions carry, such as a date, a page or a speaker.
             regroup: Without it the table is not grouped again, which is quick, and right for the
                 mentions of a name that a decision has just added.
         """
         count = len(self._store)
         if self._keep_texts:
             self._store.keep_text(file, result, row)
-        self._store.add(file, result, row, own_document, columns)
+        self._store.add(file, result, row, own_document, details)
         if self._assembly and not regroup:
             self._assembly.add_ungrouped(range(count, len(self._store)))
         elif self._assembly and result.entities:
@@ -133,7 +134,12 @@ class NameTable:
     @property
     def document_columns(self) -> list[str]:
         """The headings of the columns that mentions carry."""
-        return list(self._store.column_names)
+        return list(self._store.first_values)
+
+    @property
+    def first_document_values(self) -> Mapping[str, Column]:
+        """The first value in each of the `document_columns`, which shows what kind it holds."""
+        return self._store.first_values
 
     def ids(self) -> dict[Spelling, str]:
         """Each row's id by its heading, for the `earlier_ids` of a later table."""

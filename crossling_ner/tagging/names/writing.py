@@ -1,59 +1,125 @@
 """The table of names and the table of mentions, as CSV files or as two sheets."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from crossling_ner.corpus.tables import csv_lines, write_xlsx
+from crossling_ner.corpus.tables import csv_lines
+from crossling_ner.corpus.workbooks import CELL_CHARACTERS, Column, write_xlsx
 from crossling_ner.errors import UserError
 from crossling_ner.files import written_whole
+from crossling_ner.tagging.names import as_written
+from crossling_ner.tagging.names.as_written import AsWritten
+from crossling_ner.tagging.names.decisions import CHECKED, REJECTED
+from crossling_ner.tagging.names.rows import COLUMNS, MENTION_COLUMNS
 from crossling_ner.tagging.names.table import NameTable
 
+_SUFFIXES = (".xlsx", ".csv")
+_DATE = re.compile(
+    r"(\d{4})[-/.]\d\d?(?:[-/.]\d\d?)?(?:[T ].*)?|\d\d?[-/.] ?\d\d?[-/.] ?(\d{4})\b.*"
+)
+_LOOKS = {
+    **dict.fromkeys(["name", "text", "file"], Column(30)),
+    **dict.fromkeys(["type", "count", "row", "start", "end"], Column(9)),
+    **dict.fromkeys(["documents", "confidence", "entity"], Column(14)),
+    **dict.fromkeys(["example", "context", as_written.HEADING], Column(80)),
+    "variants": Column(40),
+    "status": Column(
+        11,
+        (CHECKED, REJECTED),
+        "Deleting a row decides nothing: reject it instead. You may change a name or a type, and "
+        "add columns. Rows that you give the same name and type are merged.",
+    ),
+}
 
-def name_rows(table: NameTable) -> Iterator[list[Any]]:
-    """A header, then a row for each name of `table`."""
-    own = table.own_columns
-    yield [
-        *("name", "type", "count", "variants", "documents", "confidence", "example"),
-        *("entity", "status", *own),
-    ]
+
+def name_rows(table: NameTable, *, keep_numbers: bool = True) -> Iterator[list[Any]]:
+    """
+    A header, then a row for each name of `table`.
+
+    With `keep_numbers`, an id such as 007 can be restored after a spreadsheet has made 7 of it.
+    """
+    own, records = table.own_columns, []
     for name in table.names():
-        counts = [name.count, name.variants, name.documents]
+        decision = table.as_decision(name) if name.entity in table.decisions else None
+        records.append(_in_cells(str(AsWritten.of(name, decision, keep_numbers))))
+    more = range(2, 1 + max(map(len, records), default=0))
+    yield [*COLUMNS, *own, as_written.HEADING, *(f"{as_written.AS_WRITTEN} {n}" for n in more)]
+    for name, record in zip(table.names(), records, strict=True):
         yield [
-            name.name,
-            name.type,
-            *counts,
-            name.confidence,
-            name.example and name.example.context,
+            *(name.name, name.type, name.count, name.variants, name.documents, name.confidence),
+            *(name.example and name.example.context, name.entity, name.status),
+            *map(name.columns.get, own),
+            *record,
+            *[None] * (len(more) + 1 - len(record)),
         ]
 
 
 def mention_rows(table: NameTable) -> Iterator[list[Any]]:
-    """A header, then a row for each mention, in the order of `name_rows`."""
-    yield ["name", "type", "text", "file", "row", "start", "end", "confidence", "context"]
+    """A header, then a row for each mention of a name that is not rejected, in the names' order."""
+    own = table.document_columns
+    headings = [f"document {key}" if key.casefold() in MENTION_COLUMNS else key for key in own]
+    date = _date_column(table.first_document_values)
+    yield [*MENTION_COLUMNS, *headings, *(["year"] if date else [])]
     for name in table.names():
-        for mention in table.mentions(name):
-            place = [mention.file, mention.row, mention.start, mention.end]
-            yield [name.name, name.type, mention.text, *place, mention.confidence, mention.context]
+        for mention in table.mentions(name) if name.status != REJECTED else ():
+            text, _, file, row, start, end, confidence, _, _, columns = mention
+            place = file, row, start, end
+            cells = [name.name, name.type, text, *place, confidence, mention.context, name.entity]
+            cells += map(columns.get, own)
+            yield [*cells, _year(columns.get(date))] if date else cells
 
 
 def files_for(out: str | Path) -> list[Path]:
     """The files that `write_names` makes of `out`, or a `UserError` if it cannot."""
     out = Path(out)
-    if out.suffix.lower() not in (".csv", ".xlsx") or out.is_dir():
+    if out.suffix.lower() not in _SUFFIXES or out.is_dir():
         raise UserError("the table is a .csv or .xlsx file; give a name such as names.xlsx", out)
     if not out.parent.is_dir():
         raise UserError("its folder does not exist; make it first", out)
-    return [out] if out.suffix.lower() == ".xlsx" else [out, out.with_suffix(".mentions.csv")]
+    return [out, out.with_suffix(".mentions.csv")] if out.suffix.lower() == ".csv" else [out]
 
 
-def write_names(table: NameTable, out: str | Path) -> list[Path]:
-    """Write `table` to `out`, a .xlsx file or a .csv with a .mentions.csv, and return the files."""
+def write_names(table: NameTable, out: str | Path, *, unfinished: str = "") -> list[Path]:
+    """
+    Write `table`, and return the files.
+
+    Args:
+        table: The names.
+        out: A .xlsx file, or a .csv file, which comes with a .mentions.csv.
+        unfinished: Why the table is not whole, if it is not. This stands above its header.
+    """
     files = files_for(out)
     if len(files) == 1:
-        write_xlsx(files[0], {"names": name_rows(table), "mentions": mention_rows(table)})
+        sheets = {"names": name_rows(table, keep_numbers=False), "mentions": mention_rows(table)}
+        write_xlsx(files[0], sheets, _LOOKS, unfinished)
     else:
+        notice = [[unfinished]] if unfinished else []
         with written_whole(files[0]) as names, written_whole(files[1]) as mentions:
-            names.writelines(csv_lines(name_rows(table)))
-            mentions.writelines(csv_lines(mention_rows(table)))
+            names.writelines(csv_lines(chain(notice, name_rows(table))))
+            mentions.writelines(csv_lines(chain(notice, mention_rows(table))))
     return files
+
+
+def _in_cells(record: str) -> list[str]:
+    """Cut to fit a sheet, before a bracket so that no piece starts like a formula."""
+    cells = []
+    while len(record) > CELL_CHARACTERS:
+        cut = record.rindex('["', 1, CELL_CHARACTERS)
+        cells.append(record[:cut])
+        record = record[cut:]
+    return [*cells, record]
+
+
+def _date_column(first_values: Mapping[str, object]) -> str | None:
+    """The first column of dates, unless the documents have their own column of years."""
+    if "year" in map(str.casefold, first_values):
+        return None
+    return next((heading for heading, value in first_values.items() if _year(value)), None)
+
+
+def _year(value: object) -> int | None:
+    date = _DATE.fullmatch(value) if isinstance(value, str) else None
+    return int(date[1] or date[2]) if date else None

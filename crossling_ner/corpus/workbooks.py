@@ -1,0 +1,136 @@
+"""Writing Excel workbooks, in flat memory. Text is stored and formatted as text."""
+
+import datetime
+import math
+import tempfile
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext
+from pathlib import Path
+from typing import IO, Any, NamedTuple
+
+from crossling_ner.errors import UserError, shorten
+from crossling_ner.files import written_aside
+
+SHEET_ROWS = 1_048_576
+CELL_CHARACTERS = 32_767
+
+_SHEET_DIGITS = 15
+_FIRST_YEAR = 1900
+_COLUMN_WIDTH = 16
+_SPARE_COLUMNS = 10  # are formatted as text, so that an id typed there keeps its leading zeros
+
+
+class Column(NamedTuple):
+    """How a column is shown."""
+
+    width: int = _COLUMN_WIDTH
+    choices: Sequence[str] = ()
+    """Offered in a menu."""
+    hint: str = ""
+    """Shown while one of its cells is selected, if it has choices."""
+
+
+def write_xlsx(
+    out: str | Path | IO[bytes],
+    tables: Mapping[str, Iterable[Sequence[Any]]],
+    columns: Mapping[str, Column] | None = None,
+    notice: str = "",
+) -> None:
+    """
+    Write a workbook, in which no text can run as a formula.
+
+    Args:
+        out: A file, which appears only when it is complete, or an open binary stream.
+        tables: Each sheet's rows by its name. The first row is a header, which stays in view and
+            has filters.
+        columns: By their headings.
+        notice: A warning to stand above each header.
+    """
+    import xlsxwriter
+
+    place = written_aside(Path(out)) if isinstance(out, str | Path) else nullcontext(out)
+    with place as target, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        options = {"constant_memory": True, "use_zip64": True, "tmpdir": scratch}
+        try:
+            with xlsxwriter.Workbook(target, options) as workbook:
+                for name, rows in tables.items():
+                    _Sheet(workbook, name).fill(rows, columns or {}, notice)
+        except xlsxwriter.exceptions.FileCreateError as error:
+            raise error.args[0] from None  # the system's own, such as a full disk
+
+
+class _Sheet:
+    def __init__(self, workbook: Any, name: str) -> None:
+        self._sheet = workbook.add_worksheet(name)
+        self._text = workbook.add_format({"num_format": "@"})
+        self._heading = workbook.add_format({"num_format": "@", "bold": True})
+        self._notice = workbook.add_format({"bold": True, "font_color": "#B00020"})
+        self._number = workbook.add_format({"num_format": "General"})
+        self._day = workbook.add_format({"num_format": "yyyy-mm-dd"})
+        self._moment = workbook.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
+
+    def fill(
+        self, rows: Iterable[Sequence[Any]], columns: Mapping[str, Column], notice: str
+    ) -> None:
+        sheet, rows = self._sheet, iter(rows)
+        top = last = 1 if notice else 0
+        if notice:
+            self._write_text(0, 0, notice, self._notice)
+        header = next(rows, ())
+        for position, heading in enumerate(header):
+            column = columns.get(heading, Column())
+            sheet.set_column(position, position, column.width, self._text)
+            self._write(top, position, heading, self._heading)
+            if column.choices:
+                menu = {"validate": "list", "source": list(column.choices)}
+                menu["input_message"] = column.hint
+                sheet.data_validation(top + 1, position, SHEET_ROWS - 1, position, menu)
+        sheet.set_column(len(header), len(header) + _SPARE_COLUMNS, _COLUMN_WIDTH, self._text)
+        for last, row in enumerate(rows, top + 1):
+            if last == SHEET_ROWS:
+                raise UserError(f"a sheet holds only {SHEET_ROWS:,} rows; write CSV instead")
+            for position, value in enumerate(row):
+                if value is not None and value != "":
+                    self._write(last, position, value, self._text)
+        sheet.freeze_panes(top + 1, 0)
+        if header:
+            sheet.autofilter(top, 0, last, len(header) - 1)
+
+    def _write(self, row: int, column: int, value: Any, style: Any) -> None:
+        if isinstance(value, str):
+            self._write_text(row, column, value, style)
+        elif isinstance(value, bool):
+            self._sheet.write_boolean(row, column, value, self._number)
+        elif _is_sheet_number(value):
+            self._sheet.write_number(row, column, value, self._number)
+        elif _is_sheet_date(value):
+            has_time = isinstance(value, datetime.datetime)
+            self._sheet.write_datetime(row, column, value, self._moment if has_time else self._day)
+        elif value is not None:
+            self._write_text(row, column, str(value), style)
+
+    def _write_text(self, row: int, column: int, text: str, style: Any) -> None:
+        if len(text) > CELL_CHARACTERS:
+            raise UserError(
+                f"a sheet's cell holds only {CELL_CHARACTERS:,} characters, fewer than "
+                f"{shorten(text)}; write CSV instead"
+            )
+        if not text.isascii():
+            text = text.encode("utf-8", "backslashreplace").decode()  # half an emoji, from JSON
+        if text.startswith("<r>") and text.endswith("</r>"):
+            # The library takes this shape for its own markup, unless it comes in pieces.
+            self._sheet.write_rich_string(row, column, text[0], text[1], text[2:], style)
+        else:
+            self._sheet.write_string(row, column, text, style)
+
+
+def _is_sheet_number(value: Any) -> bool:
+    """A sheet's numbers have 15 digits, so a longer id is stored as text."""
+    if isinstance(value, int):
+        return bool(abs(value) < 10**_SHEET_DIGITS)
+    return isinstance(value, float) and math.isfinite(value)
+
+
+def _is_sheet_date(value: Any) -> bool:
+    is_date = isinstance(value, datetime.date) and value.year >= _FIRST_YEAR
+    return is_date and not getattr(value, "tzinfo", None)
