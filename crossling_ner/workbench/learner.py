@@ -1,44 +1,37 @@
-"""Learning in the background: a thread hands work to a child process and stores the results."""
+"""Learning in the background: a thread hands work to child processes and stores the results."""
 
 import logging
-import secrets
-import shutil
 import sqlite3
 import threading
-import time
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
-from crossling_ner.workbench import modelling, rounds
-from crossling_ner.workbench.answers import confirmed_sentences, last_answer
-from crossling_ner.workbench.modelling import Lesson
+from crossling_ner.workbench import modelling, readings, rounds
 from crossling_ner.workbench.project import Project
 from crossling_ner.workbench.rounds import Round
 from crossling_ner.workbench.schedule import Backlog, backlog
 from crossling_ner.workbench.settings import read_settings
+from crossling_ner.workbench.trainer import Trainer
 from crossling_ner.workbench.worker import Worker, WorkFailed
 
 logger = logging.getLogger(__name__)
 
-_COMING_HELD_OUT = 200  # enough for the next thousand answers
-_POOL = 2000  # random sentences that a model picks from
-_PICKS = 100
 _READING_BATCH = 500
 _SETTLING_SECONDS = 0.3
+_IDLE_SECONDS = 300  # after which the child processes end, since many projects may be open
 
 
 class Learner:
     """
-    The child process never touches the project's file, so no failure of it can harm an answer.
+    The child processes never touch the project's file, so no failure of theirs can harm an answer.
 
     :param train: the job that makes a model, with the arguments of `modelling.train`.
     """
 
     def __init__(self, project: Project, train: Callable[..., None] = modelling.train) -> None:
         self._project = project
-        self._train = train
-        self._worker = Worker()
+        self._worker, self._scorer = Worker(), Worker()
+        self._trainer = Trainer(project, train, self._worker, self._scorer)
         self._thread = threading.Thread(target=self._run, name="learner", daemon=True)
         self._woken = threading.Event()
         self._stopped = threading.Event()
@@ -55,6 +48,7 @@ class Learner:
         self._stopped.set()
         self._woken.set()
         self._worker.close()
+        self._scorer.close()
         self._thread.join()
 
     def wake(self) -> None:
@@ -72,7 +66,7 @@ class Learner:
         asked, training = self._asked, self._training
         waiting = backlog(self._project)
         latest = waiting.latest
-        share = rounds.share_read(self._project, latest.id) if latest else 1.0
+        share = self._share_read(latest) if latest else 1.0
         state = (
             "reading" if latest and share < 1 and latest.id != self._unreadable_round else "idle"
         )
@@ -90,7 +84,6 @@ class Learner:
         }
 
     def _run(self) -> None:
-        self._remove_leftovers()
         while not self._stopped.is_set():
             self._woken.clear()
             try:
@@ -98,7 +91,10 @@ class Learner:
             except sqlite3.OperationalError as error:  # the routes tell the user what to do
                 has_worked, self._error = False, str(error)
             if not has_worked:
-                self._woken.wait()
+                if not self._woken.wait(_IDLE_SECONDS):
+                    self._worker.rest()
+                    self._scorer.rest()
+                    self._woken.wait()
                 self._stopped.wait(_SETTLING_SECONDS)  # files come in bursts
 
     def _step(self) -> bool:
@@ -112,7 +108,10 @@ class Learner:
         try:
             if not is_learning:
                 return self._read_some(waiting.latest)
-            self._learn(waiting, from_answers=is_due)
+            if is_due:
+                self._trainer.learn(waiting.recipe, self._report)
+            else:
+                self._trainer.use_base(self._base_recipe(waiting))
             self._error = self._failed = None
         except Exception as error:  # whatever it was, marking goes on
             if not self._stopped.is_set():
@@ -147,69 +146,26 @@ class Learner:
         last = self._project.value("SELECT max(id) FROM sentences")
         return {"base": waiting.recipe["base"], "last_sentence": last}
 
-    def _learn(self, waiting: Backlog, *, from_answers: bool) -> None:
-        project, started = self._project, time.monotonic()
-        with project.transaction():
-            since = last_answer(project)
-            confirmed = confirmed_sentences(project) if from_answers else []
-            trials = self._sentences("held_out") | self._sentences(
-                "reserved AND NOT held_out AND answer = 0 ORDER BY lot LIMIT ?", _COMING_HELD_OUT
-            )
-        examples = [(s.text, s.marks) for s in confirmed if not s.held_out]
-        if from_answers:
-            recipe = waiting.recipe
-            # What a model may be scored on is kept from it even as untagged text.
-            untagged = [text for key, text in self._sentences("true").items() if key not in trials]
-            name = self._trained(Lesson(examples, untagged, **recipe))
-        else:
-            recipe = self._base_recipe(waiting)
-            name = recipe["base"]
-        learned = Round(0, since, len(examples), len(confirmed), recipe, name, 0.0)
-        model = rounds.model_of(project, learned)
-        # Each round looks at another stretch of the random order.
-        pool = self._sentences(
-            "status = 'open' AND NOT reserved ORDER BY (lot + ?) % 1000003 LIMIT ?",
-            *(since * 400_009, _POOL),
-        )
-        picks = self._worker.call(modelling.pick, model, pool, _PICKS)
-        found = self._worker.call(modelling.read, model, trials)
-        learned = learned._replace(seconds=time.monotonic() - started)
-        rounds.store_round(project, learned, found, picks)
-        self._remove_leftovers()
-
-    def _trained(self, lesson: Lesson) -> str:
-        """The name of the new model's file."""
-
-        def report(share: float) -> None:
-            self._training = share
-
-        model = self._project.models / f"{secrets.token_hex(4)}.xner"
-        self._remove_leftovers()
-        self._worker.call(self._train, lesson, model.with_suffix(".work"), model, report=report)
-        return model.name
-
     def _read_some(self, latest: Round | None) -> bool:
         """The model reads a batch at a time, so that new training never waits long."""
         if latest is None or latest.id == self._unreadable_round:
             return False
-        unread = rounds.unread_sentences(self._project, latest.id, _READING_BATCH)
-        if unread:
-            found = self._worker.call(
-                modelling.read, rounds.model_of(self._project, latest), unread
-            )
-            rounds.store_predictions(self._project, latest.id, found)
+        project, model = self._project, rounds.model_of(self._project, latest)
+        unread = rounds.unread_on_screen(project)
+        if not unread and (documents := readings.unread_documents(project, latest.id)):
+            found = self._worker.call(modelling.read, model, documents)
+            readings.store_readings(project, latest.id, documents, found)
+            return True
+        if unread := unread or rounds.unread_sentences(project, latest.id, _READING_BATCH):
+            found = self._worker.call(modelling.read, model, unread)
+            rounds.store_predictions(project, latest.id, found)
         return bool(unread)
 
-    def _sentences(self, condition: str, *values: object) -> dict[int, str]:
-        rows = self._project.rows(f"SELECT id, text FROM sentences WHERE {condition}", *values)
-        return {row["id"]: row["text"] for row in rows}
+    def _share_read(self, latest: Round) -> float:
+        return min(
+            rounds.share_read(self._project, latest.id),
+            readings.share_of_documents_read(self._project, latest.id),
+        )
 
-    def _remove_leftovers(self) -> None:
-        """Earlier models, and what a failed run left. Any other file there is the user's."""
-        latest = rounds.latest_round(self._project)
-        for path in self._project.models.glob("[0-9a-f]" * 8 + ".work"):
-            shutil.rmtree(path, ignore_errors=True)
-        for path in self._project.models.glob("[0-9a-f]" * 8 + ".xner"):
-            if not (latest and path.name == latest.model):
-                with suppress(OSError):  # Windows keeps a file that is being downloaded
-                    path.unlink()
+    def _report(self, share: float) -> None:
+        self._training = share

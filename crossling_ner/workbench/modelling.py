@@ -1,6 +1,7 @@
 """The workbench's whole use of models. Each function is a job for a `Worker`'s process."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from crossling_ner.locations import MODEL_FILE
 from crossling_ner.runtime.bases import BUNDLED_BASES
 from crossling_ner.tagging.suggesting import suggest
 from crossling_ner.tagging.tagger import Tagger
-from crossling_ner.vectors.subwords import DEFAULT_MODEL, cached_subword_table
+from crossling_ner.vectors.subwords import DEFAULT_MODEL
 from crossling_ner.workbench.worker import Report
 
 # In a script that it has not seen, a base takes whole sentences for names, though with doubt.
@@ -23,27 +24,35 @@ Prediction = list[tuple[int, int, str, float]]
 """The start, end, type and confidence of each name that a model finds in a sentence."""
 
 
-class Lesson(NamedTuple):
-    """All that a round of training sees."""
+class Example(NamedTuple):
+    """A sentence whose `marks` are all its names of the `types`."""
 
-    examples: list[tuple[str, list[Span]]]
+    text: str
+    marks: Sequence[Span]
+    types: Sequence[str]
+    not_names: Sequence[tuple[int, int]] = ()
+
+
+class Lesson(NamedTuple):
+    """All that the training of one model sees."""
+
+    examples: list[Example]
     untagged: list[str]
     language: str
     types: list[str]
-    subword_table: bool
     base: str | None
 
 
 def train(lesson: Lesson, scratch: Path, model: Path, report: Report) -> None:
     """Write the file `model`, working in the new folder `scratch`. Nothing is downloaded."""
     crossling_ner.fit(
-        lesson.examples,
+        [example[:2] for example in lesson.examples],
         out=scratch,
         language=language_code(lesson.language),
         types=lesson.types,
         dev=False,
         text=[sentence + "\n" for sentence in lesson.untagged],  # so that none looks like a path
-        subwords=DEFAULT_MODEL if lesson.subword_table else None,
+        subwords=DEFAULT_MODEL if lesson.base else None,
         base=lesson.base,
         offline=True,
         progress=lambda progress: report(progress.share),
@@ -70,10 +79,6 @@ def pick(model: str, sentences: dict[int, str], count: int) -> dict[int, Predict
     split = [Sentence(tuple(splitter.words(text))) for text in sentences.values()]
     chosen = [keys[position] for position in suggest(tagger, split, language, count)]
     return read(model, {key: sentences[key] for key in chosen})
-
-
-def fetch_subword_table(report: Report) -> None:
-    cached_subword_table(progress=lambda done, total: report(done / max(1, total)))
 
 
 def language_code(name: str) -> str:

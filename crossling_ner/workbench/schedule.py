@@ -12,7 +12,7 @@ FEWEST_NAMES = 5
 
 # A round follows when a fifth more has been confirmed, within these bounds.
 _SHORTEST_STEP, _LONGEST_STEP = 10, 50
-_TO_LEARN_FROM = "sentences.status = 'confirmed' AND held_out = 0"
+_NOT_HELD_OUT = "sentences.status = 'confirmed' AND held_out = 0"
 
 
 class Backlog(NamedTuple):
@@ -37,20 +37,20 @@ class Backlog(NamedTuple):
 
 def backlog(project: Project) -> Backlog:
     settings, latest = read_settings(project), latest_round(project)
-    table = has_subword_table()
     recipe = {
         "language": settings.language,
         "types": sorted(settings.types),
-        "subword_table": table,
-        "base": (table and settings.base) or None,  # a base reads words through the table
+        "base": (has_subword_table() and settings.base) or None,
     }
     since, trained_on = (latest.last_answer, latest.trained_on) if latest else (0, 0)
-    count, newer = project.rows(
-        f"SELECT count(*), total(answer > ?) FROM sentences WHERE {_TO_LEARN_FROM}",
+    count, held_out, newer = project.rows(
+        "SELECT count(*), total(held_out), total(answer > ?) FROM sentences "
+        "WHERE status = 'confirmed'",
         since if trained_on else 0,
     )[0]
-    ready = bool(settings.language) and count >= FEWEST_SENTENCES and _has_enough_names(project)
-    outdated = not (latest and latest.recipe == recipe and (project.models / latest.model).exists())
+    has_enough = count - held_out >= FEWEST_SENTENCES and _has_enough_names(project)
+    ready = bool(settings.language) and has_enough
+    outdated = not (latest and latest.follows(recipe) and (project.models / latest.model).exists())
     unlearned = max(int(newer), abs(count - trained_on), int(outdated and ready))
     return Backlog(latest, recipe, ready, unlearned, outdated)
 
@@ -58,7 +58,7 @@ def backlog(project: Project) -> Backlog:
 def _has_enough_names(project: Project) -> bool:
     names = project.rows(
         "SELECT 1 FROM sentences CROSS JOIN answers ON answers.id = answer, json_each(marks) "
-        f"WHERE {_TO_LEARN_FROM} LIMIT ?",
+        f"WHERE {_NOT_HELD_OUT} LIMIT ?",
         FEWEST_NAMES,
     )
     return len(names) == FEWEST_NAMES

@@ -11,14 +11,13 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
 
+from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from crossling_ner.errors import UserError
 from crossling_ner.stack import collect_garbage_seldom
 
 logger = logging.getLogger(__name__)
-
-_MOST_THREADS = 4  # the networks are too small to gain from more
 
 Result = TypeVar("Result")
 Report = Callable[[float], None]
@@ -30,7 +29,7 @@ class WorkFailed(Exception):
 
 
 class Worker:
-    """The process is kept between jobs, because importing AllenNLP takes seconds."""
+    """The process is kept between jobs, with the model that it has open."""
 
     def __init__(self) -> None:
         self._child: tuple[BaseProcess, Connection] | None = None
@@ -61,8 +60,12 @@ class Worker:
 
     def close(self) -> None:
         """End the process, and with it any job. Any thread may call this."""
+        self._closed = True
+        self.rest()
+
+    def rest(self) -> None:
+        """Give the process's memory back until the next job."""
         with self._starting:
-            self._closed = True
             if self._child:
                 _end(self._child[0])
 
@@ -105,11 +108,14 @@ def _settle_in() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     collect_garbage_seldom()
-    # The server and the browser come first, and keep a core to themselves.
+    # The server and the browser come first.
     if hasattr(os, "nice"):
         os.nice(5)
-    threads = min(_MOST_THREADS, max(1, (os.cpu_count() or 1) - 1))
-    os.environ.setdefault("OMP_NUM_THREADS", str(threads))
+    # Two workers train at once, and the networks are too small to gain from threads. The limit
+    # reaches only the libraries that are loaded.
+    import numpy  # noqa: F401
+
+    threadpool_limits(1)
     # Its own lock is a semaphore, which Python would warn of when this process is ended.
     tqdm.set_lock(threading.RLock())
 

@@ -1,5 +1,5 @@
 """
-Jobs that take the place of training and downloading, and a server that uses them.
+Jobs that take the place of training, and a server that uses them.
 
 A file named `orders` in the project's folder says how a job should go.
 """
@@ -8,34 +8,31 @@ import json
 import os
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from crossling_ner.errors import UserError
-from crossling_ner.locations import VECTORS_VARIABLE
 from tests.paths import FIXTURES
 
 MODEL = FIXTURES / "formats/archive-1-recipe.tar.gz"
 
 
 def train(lesson, scratch, model, report):
-    """Notes its lesson and its process, and hands over a ready model."""
+    """Notes its lesson, by its size, and its process, and hands over a ready model."""
     from crossling_ner.runtime.model_file import write_model_file
 
     folder = model.parent.parent
     scratch.mkdir()
-    (folder / "lesson.json").write_text(json.dumps(lesson._asdict()))
-    (folder / "pid").write_text(str(os.getpid()))
+    # Two models are trained at once.
+    (scratch / "lesson").write_text(json.dumps(lesson._asdict()))
+    (scratch / "lesson").replace(folder / f"lesson-{len(lesson.examples)}.json")
+    (scratch / "pid").write_text(str(os.getpid()))
+    with suppress(PermissionError):  # Windows, while the other replaces it
+        (scratch / "pid").replace(folder / "pid")
     report(0.5)
     _obey(folder / "orders", damage=model)
     if not model.exists():
         write_model_file(MODEL, model)
-
-
-def fetch(report):
-    root = Path(os.environ[VECTORS_VARIABLE])
-    report(0.25)
-    _obey(root / "orders")
-    (root / "multi.subwords").mkdir()
 
 
 def _obey(file, damage=None):

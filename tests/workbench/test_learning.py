@@ -1,12 +1,17 @@
 import json
+from contextlib import suppress
 
 import pytest
+from starlette.testclient import TestClient
 
 import crossling_ner
+from crossling_ner.errors import UserError
 from crossling_ner.workbench import modelling
 from crossling_ner.workbench.answers import confirmed_sentences
+from crossling_ner.workbench.bench import Workbench
+from crossling_ner.workbench.server import workbench_app
 from tests.workbench import stand_ins
-from tests.workbench.conftest import sample_marks, wait_until
+from tests.workbench.conftest import User, sample_marks, wait_until
 
 MARKS = sample_marks(120)
 
@@ -25,35 +30,75 @@ def test_a_base_suggests_only_what_it_is_fairly_sure_of(monkeypatch):
     assert confidences() == [each for each in every if each >= 0.5] != every
 
 
-def test_a_round_follows_the_answers_and_never_sees_what_it_is_scored_on(user, bench, folder):
+def lesson(folder, examples):
+    return json.loads((folder / f"lesson-{examples}.json").read_text())
+
+
+def test_the_kept_model_learns_everything_and_the_scored_one_nothing_held_out(user, bench, folder):
     user.start(MARKS)
     user.mark_next(MARKS, 11)
-    assert user.settled()["round"] is None
+    assert not user.settled()["trained_on"]
     user.mark_next(MARKS, 1)
-    assert user.settled()["trained_on"] == 10
+    assert user.settled()["trained_on"] == 12
 
-    lesson = json.loads((folder / "lesson.json").read_text())
+    kept, scored = lesson(folder, 12), lesson(folder, 10)
     confirmed = confirmed_sentences(bench.project)
-    assert dict(lesson["examples"]) == {s.text: MARKS[s.text] for s in confirmed if not s.held_out}
+    held_out = [s for s in confirmed if s.held_out]
+    assert {e[0]: e[1] for e in kept["examples"]} == {s.text: MARKS[s.text] for s in confirmed}
+    assert {e[0] for e in scored["examples"]} == {s.text for s in confirmed if not s.held_out}
     reserved = {row["text"] for row in bench.project.rows("SELECT * FROM sentences WHERE reserved")}
-    assert {s.text for s in confirmed if s.held_out} <= reserved
-    assert set(lesson["untagged"]) == set(MARKS) - reserved
-    assert (lesson["subword_table"], lesson["base"]) == (False, None)
+    assert {s.text for s in held_out} <= reserved
+    assert set(scored["untagged"]) == set(MARKS) - reserved
+
+    # The score is worked out again from the model and the held-out answers.
+    right = {(s.id, *mark) for s in held_out for mark in s.marks}
+    said = {(s.id, e.start, e.end, e.type) for s in held_out for e in entities(s.text)}
+    said = {mark for mark in said if mark[3] != "MISC"}
+    point = user.get("progress")["curve"][-1]
+    assert point["sentences"] == 12
+    assert point["all"]["f1"] == pytest.approx(2 * len(right & said) / (len(right) + len(said)))
 
     sentence = user.send("POST", "next")
     assert sentence["id"] == bench.project.value("SELECT sentence FROM picks ORDER BY rank")
     found = [[e.start, e.end, e.type] for e in entities(sentence["text"]) if e.type != "MISC"]
     assert sentence["suggestions"] == found != []
 
-    # The score is worked out again from the model and the held-out answers.
+
+def test_earlier_answers_teach_nothing_about_a_type_that_came_later(user, folder):
+    user.start(MARKS, learn_unasked=False)
+    user.mark_next(MARKS, 12)
+    user.send("PUT", "settings", {"types": ["PER", "LOC", "ORG", "DATE"]})
     user.mark_next(MARKS, 3)
-    held_out = [s for s in confirmed_sentences(bench.project) if s.held_out]
-    right = {(s.id, *mark) for s in held_out for mark in s.marks}
-    said = {(s.id, e.start, e.end, e.type) for s in held_out for e in entities(s.text)}
-    said = {mark for mark in said if mark[3] != "MISC"}
-    (point,) = user.get("progress")["curve"]
-    assert (len(held_out), point["sentences"]) == (3, 12)
-    assert point["all"]["f1"] == pytest.approx(2 * len(right & said) / (len(right) + len(said)))
+    user.send("POST", "learn")
+    user.settled()
+    asked = ["DATE" in types for _, _, types, _ in lesson(folder, 15)["examples"]]
+    assert asked == [False] * 12 + [True] * 3
+
+
+def test_a_tagged_file_gets_a_model_of_half_its_size_to_compare_with(user):
+    user.start(["Nichts."], learn_unasked=False)
+    user.add_tagged(MARKS)
+    user.send("POST", "learn")
+    assert user.settled()["trained_on"] == 120
+    progress = user.get("progress")
+    assert [point["sentences"] for point in progress["curve"]][-2:] == [60, 120]
+
+
+@pytest.mark.parametrize("lose", [lambda file: file.write_bytes(b""), lambda file: file.unlink()])
+def test_a_model_outlives_the_loss_of_its_projects_file(folder, lose):
+    def work():
+        with Workbench(folder, train=stand_ins.train) as bench:
+            user = User(TestClient(workbench_app(bench)))
+            user.start(["Nichts."])
+            user.add_tagged(sample_marks(20))
+            wait_until(lambda: user.settled()["trained_on"])
+
+    work()
+    (model,) = (folder / "models").glob("*.xner")
+    lose(folder / "project.sqlite")
+    with suppress(UserError):  # the project may refuse to open
+        work()
+    assert model.exists()
 
 
 def test_a_failed_round_loses_nothing_and_the_next_one_works(user, folder):
@@ -72,7 +117,7 @@ def test_a_failed_round_loses_nothing_and_the_next_one_works(user, folder):
     (folder / "orders").unlink()
     user.send("POST", "learn")
     learning = user.settled()
-    assert (learning["error"], learning["trained_on"]) == (None, 11)
+    assert (learning["error"], learning["trained_on"]) == (None, 13)
     assert len(list((folder / "models").glob("*.[xw]*"))) == 1
 
 
@@ -83,31 +128,20 @@ def test_a_failure_is_not_retried_until_there_is_more_to_learn(user, folder):
     assert user.settled()["error"]
     (folder / "orders").unlink()
     user.mark_next(MARKS, 2)
-    assert user.settled()["round"] is None
+    assert not user.settled()["trained_on"]
     user.mark_next(MARKS, 11)
-    assert user.settled()["trained_on"] == 20
+    assert user.settled()["trained_on"] == 25
 
 
-def test_marking_goes_on_during_training_and_during_the_download(vectors_root, user, folder):
-    for place in (folder, vectors_root):
-        (place / "orders").write_text("wait")
-    user.start(MARKS, download=True, base="")
+def test_marking_goes_on_during_training(user, folder):
+    (folder / "orders").write_text("wait")
+    user.start(MARKS)
     user.mark_next(MARKS, 12)
     wait_until(lambda: user.learning()["share"] == 0.5)
-    wait_until(lambda: user.get("status")["table"]["share"] == 0.25)
     user.mark_next(MARKS, 2)
-    assert user.get("status")["table"]["state"] == "downloading"
-
-    (vectors_root / "orders").write_text("refuse")
-    wait_until(lambda: user.get("status")["table"]["state"] == "failed")
     (folder / "orders").unlink()
-    first = user.settled()
-    assert (first["trained_on"], first["unlearned"]) == (10, 2)
-
-    (vectors_root / "orders").unlink()
-    user.send("POST", "download")
-    wait_until(lambda: user.get("status")["table"]["state"] == "here")
-    assert user.settled()["trained_on"] == 12  # the table is reason enough to train again
+    learning = user.settled()
+    assert (learning["trained_on"], learning["unlearned"]) == (12, 2)
 
 
 def test_the_base_pre_marks_the_types_that_it_knows(vectors_root, user, bench, monkeypatch):

@@ -39,6 +39,3 @@ export function learningNotice(signal) {
   watchPart(() => status.learning.error, show, signal);
   return notice;
 }
-
-/** @param {AbortSignal} _signal */
-export const tableNotice = (_signal) => null;

@@ -79,15 +79,17 @@ interface Mention extends Stretch {
 
 interface Contradiction {
   name: string;
-  readings: { type: string | null; count: number; examples: Mention[] }[];
+  readings: { type: string | null; instead: string | null; count: number; examples: Mention[] }[];
 }
 
 interface Progress {
   advice: { verdict: string; headline: string; detail: string };
   curve: CurvePoint[];
+  held_out: number;
   types: { type: string; examples: number; too_few: boolean; score: Score | null }[];
   contradictions: Contradiction[];
   contradiction_count: number;
+  overlooked: { sentence: number; text: string }[];
 }
 
 interface NameRow {

@@ -53,7 +53,10 @@ async function show() {
     make("h1", {}, projects.length ? "Your projects" : "Find the names in your documents"),
     projects.length > 0 && box("card rows", ...projects.map(projectRow)),
     newProjectForm(),
-    quiet("Everything stays on this computer. Each project is a folder in ", make("bdi", {}, folder)),
+    quiet(
+      "Everything stays on this computer. Each project is a folder in ",
+      make("bdi", {}, folder),
+    ),
   );
   if (!projects.length) main.querySelector("input")?.focus();
 }

@@ -2,7 +2,7 @@
 
 import { outOf100 } from "../dom.js";
 
-const [WIDTH, HEIGHT] = [760, 280];
+const HEIGHT = 280;
 const MARGIN = { left: 40, right: 40, top: 14, bottom: 46 };
 
 /**
@@ -27,12 +27,15 @@ function ticksTo(most) {
   return Array.from({ length: Math.ceil(most / step) + 1 }, (_, n) => n * step);
 }
 
-/** @param {(Score & { sentences: number })[]} points in order; there is at least one. */
-export function learningCurve(points) {
+/**
+ * @param {(Score & { sentences: number })[]} points in order; there is at least one.
+ * @param {number} width about that of its place in pixels, so that its labels can be read.
+ */
+export function learningCurve(points, width) {
   const last = points[points.length - 1];
   const ticks = ticksTo(Math.max(last.sentences, 20));
   const x = (/** @type {number} */ sentences) =>
-    MARGIN.left + ((WIDTH - MARGIN.left - MARGIN.right) * sentences) / ticks[ticks.length - 1];
+    MARGIN.left + ((width - MARGIN.left - MARGIN.right) * sentences) / ticks[ticks.length - 1];
   const y = (/** @type {number} */ f1) =>
     MARGIN.top + (HEIGHT - MARGIN.top - MARGIN.bottom) * (1 - f1);
   const trace = (/** @type {"f1" | "low" | "high"} */ key) =>
@@ -44,18 +47,18 @@ export function learningCurve(points) {
     "svg",
     {
       class: "chart",
-      viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
+      viewBox: `0 0 ${width} ${HEIGHT}`,
       role: "img",
       "aria-label": describe(last),
     },
     ...[0, 0.25, 0.5, 0.75, 1].flatMap((f1) => [
-      shape("line", { class: "grid", x1: x(0), x2: WIDTH - MARGIN.right, y1: y(f1), y2: y(f1) }),
+      shape("line", { class: "grid", x1: x(0), x2: width - MARGIN.right, y1: y(f1), y2: y(f1) }),
       shape("text", { x: x(0) - 10, y: y(f1) + 4, "text-anchor": "end" }, outOf100(f1)),
     ]),
     ...ticks.map((tick) =>
       shape("text", { x: x(tick), y: y(0) + 20, "text-anchor": "middle" }, String(tick)),
     ),
-    shape("text", { x: WIDTH / 2, y: HEIGHT - 4, "text-anchor": "middle" }, "sentences confirmed"),
+    shape("text", { x: width / 2, y: HEIGHT - 4, "text-anchor": "middle" }, "sentences confirmed"),
     shape("polygon", {
       class: "band",
       points: [...trace("high"), ...trace("low").reverse()].join(" "),

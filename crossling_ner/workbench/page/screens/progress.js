@@ -1,12 +1,20 @@
 // How good the model is, and whether to go on.
 
-import { learningNotice, learnNow, tableNotice } from "../activity.js";
+import { learningNotice, learnNow } from "../activity.js";
 import { send } from "../api.js";
 import { box, button, counted, fill, make, menu, outOf100, quiet } from "../dom.js";
 import { paint, typeLabel, typeOptions } from "../entity-types.js";
 import { status, watchPart } from "../status.js";
-import { mentionLink } from "../text.js";
+import { markedText, mentionLink } from "../text.js";
 import { learningCurve } from "./chart.js";
+
+/** @type {Record<string, [address: string, label: string]>} By verdict. */
+const NEXT_STEPS = {
+  enough: ["#/results", "See the results"],
+  stuck: ["#/results", "Check the results"],
+  types: ["#/search", "Search for examples"],
+  fell: ["#/search", "Look through your answers"],
+};
 
 /**
  * @param {HTMLElement} main
@@ -15,15 +23,13 @@ import { learningCurve } from "./chart.js";
 export function progressScreen(main, signal) {
   const report = box("stack wide");
   const learn = button("Learn from my latest answers", learnNow);
-  const notices = [learningNotice(signal), tableNotice(signal)];
-  fill(main, report, ...notices);
+  fill(main, learningNotice(signal), report);
 
   async function show() {
     /** @type {Progress} */
     const progress = await send("GET", "progress");
     const { verdict, headline, detail } = progress.advice;
-    const next =
-      verdict === "enough" ? ["#/results", "See the results"] : ["#/mark", "Carry on marking"];
+    const next = NEXT_STEPS[verdict] ?? ["#/mark", "Carry on marking"];
     fill(
       report,
       make(
@@ -33,7 +39,8 @@ export function progressScreen(main, signal) {
         make("p", {}, detail),
         box("line", make("a", { className: "button primary", href: next[0] }, next[1]), learn),
       ),
-      progress.curve.length > 0 && curveCard(progress.curve),
+      progress.curve.length > 0 && curveCard(progress),
+      progress.overlooked.length > 0 && overlookedCard(progress.overlooked),
       typesCard(progress.types),
       contradictionsCard(progress),
     );
@@ -45,8 +52,8 @@ export function progressScreen(main, signal) {
   watchPart(() => [status.learning.round, status.counts], show, signal);
 }
 
-/** @param {CurvePoint[]} curve */
-function curveCard(curve) {
+/** @param {Progress} progress */
+function curveCard({ curve, held_out }) {
   const plot = box("plot");
   const draw = () => {
     const points = curve.flatMap(({ sentences, all, types }) => {
@@ -55,7 +62,7 @@ function curveCard(curve) {
     });
     if (!points.length)
       return fill(plot, quiet("No held-out sentence has a name of this type yet."));
-    const chart = learningCurve(points);
+    const chart = learningCurve(points, Math.min(760, window.innerWidth - 90));
     fill(plot, choice.value ? paint(chart, choice.value) : chart);
   };
   const choice = menu("Type to plot", typeOptions("all types"), draw);
@@ -67,10 +74,28 @@ function curveCard(curve) {
     plot,
     quiet(
       "The score (F1) is 100 when every name is found exactly, and nothing else is. It is measured " +
-        `on ${counted(status.counts.held_out, "sentence")} of yours, drawn at random and held out: ` +
-        "the model never learns from them. The score on the rest of these documents is " +
-        "probably within the shaded band (a 95% interval).",
+        `on ${counted(held_out, "sentence")} of yours, drawn at random and shown to you with no ` +
+        "suggestions. It is that of a copy of the model that never saw them; the model that you " +
+        "keep learns from them too. Its score on documents like these is probably within the " +
+        "shaded band (a 95% interval).",
     ),
+  );
+}
+
+/** @param {Progress["overlooked"]} overlooked */
+function overlookedCard(overlooked) {
+  const rows = overlooked.map(({ sentence, text }) =>
+    make("a", { className: "row", href: `#/mark/${sentence}` }, markedText(text, [])),
+  );
+  return make(
+    "section",
+    { className: "card stack" },
+    make("h2", {}, "Did you overlook a name?"),
+    quiet(
+      "You marked nothing in these held-out sentences, and the model is sure of a name in each. " +
+        "If you are right, leave them. If not, the score is too low until you mark them.",
+    ),
+    box("rows", ...rows),
   );
 }
 
@@ -89,11 +114,7 @@ function typesCard(types) {
         score &&
           `${outOf100(score.low)} to ${outOf100(score.high)}, from ${counted(score.names, "name")}`,
       ),
-      make(
-        "td",
-        {},
-        too_few && make("a", { href: "#/search" }, "Too few examples: search for more"),
-      ),
+      make("td", {}, too_few && make("a", { href: "#/search" }, "Too few examples")),
     ),
   );
   const head = make(
@@ -105,7 +126,12 @@ function typesCard(types) {
     make("th", { colSpan: 2 }, "Likely range"),
   );
   const table = make("table", {}, make("thead", {}, head), make("tbody", {}, ...rows));
-  return make("section", { className: "card stack" }, make("h2", {}, "Type by type"), table);
+  return make(
+    "section",
+    { className: "card stack" },
+    make("h2", {}, "Type by type"),
+    box("by-type", table),
+  );
 }
 
 /** @param {Progress} progress */
@@ -113,8 +139,14 @@ function contradictionsCard({ contradictions, contradiction_count: count }) {
   const items = contradictions.map(({ name, readings }) => {
     const label = (/** @type {string | null} */ type) =>
       type ? typeLabel(type) : make("span", { className: "type" }, "unmarked");
-    const tallies = readings.map(({ type, count }) =>
-      make("span", { className: "aside" }, label(type), ` ${counted(count, "time")}`),
+    const tallies = readings.map(({ type, instead, count }) =>
+      make(
+        "span",
+        { className: "aside" },
+        label(type),
+        instead && make("span", {}, " on “", make("bdi", {}, instead), "”"),
+        ` ${counted(count, "time")}`,
+      ),
     );
     const examples = readings.flatMap(({ type, examples }) =>
       examples.map((example) => mentionLink(example, type ?? "")),
@@ -133,7 +165,7 @@ function contradictionsCard({ contradictions, contradiction_count: count }) {
     make("h2", {}, "Marks that disagree"),
     quiet(
       count
-        ? `The same words are marked in different ways. Some may be right both ways; open a sentence to change one that is not.${shown}`
+        ? `The same words have different types, different edges, or no mark. Some may be right both ways; open a sentence to change one that is not.${shown}`
         : "None. You have marked each name the same way throughout.",
     ),
     count > 0 && box("rows", ...items),
