@@ -3,6 +3,7 @@
 import re
 
 from crossling_ner import Entity, TaggedText
+from crossling_ner.corpus.documents import Details
 from crossling_ner.tagging.names import NameTable
 
 
@@ -20,7 +21,7 @@ def table_of(*documents, columns=(), **options):
     table = NameTable(**options)
     for number, marked in enumerate(documents):
         own = columns[number] if columns else {}
-        table.add(f"/home/amina/letters/{number}.txt", tagged(marked), columns=own)
+        table.add(f"/home/amina/letters/{number}.txt", tagged(marked), details=Details(own))
     return table
 
 

@@ -29,7 +29,7 @@ _BY_LIKENESS = {
 }
 _BY_A_TOWNS_OTHER_NAME = 0.25
 _IN_THE_SAME_COUNTRY = 20
-_NEAR = 200
+_NEAR = 400
 _NEAR_KILOMETRES = 200
 _UNLISTED = 1000
 """The weight of its being a place that GeoNames lacks here: a village, a river, a region."""

@@ -23,6 +23,8 @@ _WORD = regex.compile(r"[\p{L}\p{M}\p{N}\u200c\u200d]+")
 
 def words_of(name: str) -> Words:
     """Without case, accents and punctuation, in which registers and texts differ freely."""
+    if name.isascii() and name.replace(" ", "").isalpha():
+        return tuple(name.lower().split())  # most names, quickly
     return tuple(_WORD.findall(_ACCENTS.sub("", unicodedata.normalize("NFD", folded(name)))))
 
 
