@@ -87,8 +87,8 @@ def main() -> None:
         )
         learning = server.learning()
         print(
-            f"the round, on {learning['trained_on']} sentences, with importing AllenNLP and "
-            f"picking the next: {learning['seconds']:.0f} s"
+            f"the round, on {learning['trained_on']} sentences, with scoring and "
+            f"picking the next: {learning['seconds']:.1f} s"
         )
 
 

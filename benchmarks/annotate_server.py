@@ -15,7 +15,9 @@ import httpx
 class Server:
     def __init__(self, address: str) -> None:
         self.address = address
-        self.http = httpx.Client(base_url=address, timeout=300, trust_env=False)
+        home, _, token = address.partition("?token=")
+        headers = {"Authorization": f"Bearer {token}"}
+        self.http = httpx.Client(base_url=home, headers=headers, timeout=300, trust_env=False)
 
     def send(self, method: str, route: str, **options: Any) -> Any:
         response = self.http.request(method, f"api/{route}", **options)
@@ -33,8 +35,6 @@ class Server:
         return learning
 
     def wait_for_base(self) -> None:
-        if self.send("GET", "status")["table"]["state"] != "here":
-            sys.exit("this needs the subword table; one run of `fit` fetches it")
         while not self.learning()["round"]:
             time.sleep(0.5)
 
@@ -49,7 +49,7 @@ class Server:
 @contextmanager
 def running_server(project: Path) -> Iterator[Server]:
     command = [sys.executable, "-m", "crossling_ner", "annotate", str(project)]
-    options = ["--port", "0", "--no-browser", "--offline"]
+    options = ["--port", "0", "--no-browser"]
     with subprocess.Popen([*command, *options], stdout=subprocess.PIPE, text=True) as process:
         try:
             yield Server(process.stdout.readline().strip())

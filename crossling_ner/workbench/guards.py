@@ -1,14 +1,14 @@
 """Keeps other web sites, and other people on this computer or the network, out of a project."""
 
 import hashlib
-import ipaddress
 import secrets
-import socket
 from typing import TYPE_CHECKING
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
+
+from crossling_ner.serving.hosts import is_own_host
 
 if TYPE_CHECKING:
     from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -30,12 +30,6 @@ _NO_TOKEN = (
 )
 
 
-def is_local(host: str) -> bool:
-    """Whether only this machine can reach a server that listens on `host`."""
-    address = _as_address(host)
-    return address.is_loopback if address else host.lower() == "localhost"
-
-
 class Guard:
     """
     ASGI middleware. A program sends the token as a bearer token. A browser brings it once in the
@@ -51,11 +45,7 @@ class Guard:
 
     def __init__(self, app: "ASGIApp", host: str, token: str) -> None:
         self._app = app
-        self._local = is_local(host)
-        self._names = {"localhost", host.lower()}
-        if not self._local:
-            machine = socket.gethostname().lower()
-            self._names |= {machine, f"{machine}.local"}
+        self._host = host
         self._token = token
         self._home = "/" + hashlib.sha256(token.encode()).hexdigest()[:16]
 
@@ -76,7 +66,7 @@ class Guard:
 
     def _answer_instead(self, request: Request) -> Response | None:
         host = request.headers.get("host", "").lower()
-        if not self._is_own(host):
+        if not is_own_host(host, self._host):
             return _refusal(403, "unknown Host; use the address that `annotate` printed")
         if _is_from_elsewhere(request, host):
             return _refusal(403, "requests from other sites are refused")
@@ -92,14 +82,6 @@ class Guard:
             return PlainTextResponse(f"{_NO_TOKEN.capitalize()}.", 401)
         return _refusal(401, _NO_TOKEN)
 
-    def _is_own(self, host: str) -> bool:
-        """Another site can point its own name at this machine, but it cannot be an address."""
-        name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
-        address = _as_address(name)
-        if address is None:
-            return name in self._names
-        return address.is_loopback or not self._local
-
     def _matches(self, given: str) -> bool:
         return secrets.compare_digest(given.encode(), self._token.encode())
 
@@ -113,13 +95,6 @@ def _is_from_elsewhere(request: Request, host: str) -> bool:
 
 def _is_link_to_page(request: Request) -> bool:
     return request.method == "GET" and request.scope["path"].endswith("/")
-
-
-def _as_address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
-    try:
-        return ipaddress.ip_address(host)
-    except ValueError:
-        return None
 
 
 def _refusal(status: int, message: str) -> Response:
