@@ -1,7 +1,7 @@
 # `crossling-ner serve` on the tagging-only install. docs/serving.md says how to run it.
 FROM python:3.13-slim AS build
 COPY . /source
-RUN python -m venv /venv && /venv/bin/pip install --no-cache-dir "/source/lite[serve]"
+RUN python -m venv /venv && /venv/bin/pip install --no-cache-dir /source/lite
 
 FROM python:3.13-slim
 COPY --from=build /venv /venv

@@ -8,4 +8,4 @@ dependencies:
   - pytorch-cpu
   - torchvision=*=cpu*
   - pip
-  - pip: [".[formats]"]
+  - pip: [".[parquet]"]
