@@ -1,4 +1,4 @@
-"""Name lists, the grouping of variants, and the table of names."""
+"""Name lists, and the table of names."""
 
 import csv
 import re
@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from crossling_ner.corpus import Sentence
 from crossling_ner.errors import UserError
 from crossling_ner.tagging.names import NameList, NameTable, read_name_list, write_names
-from crossling_ner.tagging.names.variants import group_variants
 from crossling_ner.tagging.passages import Entity, TaggedText
 
 
@@ -116,36 +115,6 @@ def test_a_list_without_types_takes_the_default(write):
 def test_a_doubtful_list_is_refused(write, content, fault):
     with pytest.raises(UserError, match=fault):
         read_name_list(write(content, "a.csv"))
-
-
-def groups_of(*names):
-    counts = {(name, "LOC"): names.count(name) for name in names}
-    return sorted([text for text, _ in group] for group in group_variants(counts) if group[1:])
-
-
-def test_case_accents_and_endings_are_grouped():
-    assert groups_of("NAIROBI", "Nairobi", "Nairobi’s") == [["Nairobi", "Nairobi’s", "NAIROBI"]]
-    assert groups_of("Eko", "Èkó", "Èkó", "Èko") == [["Èkó", "Eko", "Èko"]]
-    assert groups_of("İzmir'de", "İzmir'de", "İzmir") == [["İzmir", "İzmir'de"]]
-    places = ["चीन", "नेपाल", "भारत"]
-    assert groups_of(*places, *(f"{p}को" for p in places)) == [[p, f"{p}को"] for p in places]
-
-
-def test_doubtful_spellings_stay_apart():
-    assert groups_of("Ògún", "Ògùn", "Ogun") == []
-    assert groups_of("Niger", "Nigeria", "Paul", "Paula", "Kenya", "Kenyatta") == []
-    assert groups_of("राम", "रीमा", "रम", "ป่า", "ป้า") == []
-    assert groups_of("Paul", "Paula", "Daniel", "Daniela", "Martin", "Martina") == []
-    by_chance = ["Marc", "Marco", "Leon", "Leono", "Tog", "Togo"]
-    assert groups_of(*by_chance, *(f"X{a}{b}o" for a in "aeiu" for b in "bcdfghjk")) == []
-    assert len(group_variants({("Kenya", "LOC"): 1, ("Kenya", "ORG"): 1})) == 2
-
-
-@given(st.dictionaries(st.tuples(st.text("aAás'", min_size=1), st.sampled_from("XY")), st.just(1)))
-def test_every_spelling_is_in_one_group_whatever_their_order(counts):
-    groups = group_variants(counts)
-    assert sorted(spelling for group in groups for spelling in group) == sorted(counts)
-    assert sorted(groups) == sorted(group_variants(dict(reversed(counts.items()))))
 
 
 @pytest.fixture

@@ -18,6 +18,7 @@ NO_COLUMNS: Mapping[str, Column] = MappingProxyType({})
 
 _CONTEXT_CHARACTERS = 80  # on each side of a mention
 _UNSAVED_MENTIONS = 2000
+_LONGEST_PRECEDING_WORD = 16
 
 
 class Spelling(NamedTuple):
@@ -94,6 +95,11 @@ class MentionStore:
         self.start = array("q")
         self.end = array("q")
         self.confidence = array("d")
+        self.preceding = array("i")
+        """Its number in `preceding_words`: a word in small letters, else one character or none."""
+        self.preceding_words: dict[str, int] = {}
+        self.is_followed = array("b")
+        """Whether a word comes next, and not a mark."""
         self._source = array("i")
         self._sources: list[tuple[str, int | None]] = []
         self._in_source: dict[tuple[str, int | None], tuple[int, array[int]]] = {}
@@ -140,6 +146,10 @@ class MentionStore:
             self.end.append(entity.end)
             self.confidence.append(entity.confidence)
             self._source.append(source)
+            after = entity.end - result.offset
+            self.is_followed.append(result.text[after : after + 2].lstrip(" ")[:1].isalpha())
+            word = _last_word(around[: entity.start - result.offset - first])
+            self.preceding.append(self.preceding_words.setdefault(word, len(self.preceding_words)))
         if len(self._unsaved) > _UNSAVED_MENTIONS:
             self._save()
 
@@ -224,6 +234,13 @@ class MentionStore:
         query = "SELECT text, start, columns FROM texts WHERE number = ?"
         row: tuple[str, int, str | None] = self._texts.execute(query, (number,)).fetchone()
         return row
+
+
+def _last_word(text: str) -> str:
+    words = text[-_LONGEST_PRECEDING_WORD:].rpartition("\n")[2].split()
+    if not words:
+        return ""
+    return words[-1] if words[-1][-1].isalpha() and words[-1].islower() else words[-1][-1].upper()
 
 
 def _storable(text: str) -> str:
