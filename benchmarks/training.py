@@ -22,7 +22,7 @@ from crossling_ner.locations import CONFIGS
 
 _OURS = """
 (import 'lib/paper.libsonnet').experiment('de', common_space=true, hidden_size=200, decoder=%s)
-+ { dataset_reader+: { tag_scheme: 'iob2' }, model+: { tag_scheme: 'iob2', bfloat16: false } }
++ { dataset_reader+: { tag_scheme: 'iob2' }, model+: { tag_scheme: 'iob2' } }
 """
 SYSTEMS = {
     "crossling_tagger, the paper's decoder": _OURS % "{ type: 'transition' }",

@@ -4,12 +4,12 @@ from importlib import import_module
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from crossling_ner.aliases import keep_old_paths
 from crossling_ner.errors import UserError
 
 if TYPE_CHECKING:
     from crossling_ner.corpus import Sentence, Span, read_corpus
     from crossling_ner.fitting.api import fit
+    from crossling_ner.fitting.inputs import PartlyMarked
     from crossling_ner.fitting.progress import Progress
     from crossling_ner.fitting.result import FitResult
     from crossling_ner.runtime.card import ModelCard
@@ -17,12 +17,13 @@ if TYPE_CHECKING:
     from crossling_ner.tagging.passages import Entity, TaggedText
     from crossling_ner.tagging.tagger import Tagger
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Entity",
     "Evaluation",
     "FitResult",
     "ModelCard",
+    "PartlyMarked",
     "Progress",
     "Sentence",
     "Span",
@@ -41,6 +42,7 @@ _HOMES = {
     "Evaluation": "tagging.evaluation",
     "FitResult": "fitting.result",
     "ModelCard": "runtime.card",
+    "PartlyMarked": "fitting.inputs",
     "Progress": "fitting.progress",
     "Sentence": "corpus",
     "Span": "corpus",
@@ -58,7 +60,7 @@ def load(path: str | PathLike[str], *, device: str = "cpu") -> "Tagger":
 
     Args:
         path: The folder that training wrote, its `model.xner` or `model.tar.gz`, a base model's
-            name, or `OWNER/NAME[@REVISION]` on the Hugging Face hub.
+            name, or `hf://OWNER/NAME[@REVISION]` on the Hugging Face hub.
         device: Any but "cpu" needs PyTorch, as in "cuda:0".
     """
     from crossling_ner.runtime.opening import open_model
@@ -75,6 +77,3 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return sorted({*globals(), *_HOMES})
-
-
-keep_old_paths()

@@ -17,6 +17,7 @@ STORED_FEATURES = f"{TABLES}/maxent.json"
 
 BUNDLED = Path(__file__).parent / "bundled"
 SAMPLE = BUNDLED / "sample"
+BUNDLED_SUBWORDS = BUNDLED / "multi.subwords"
 # A wheel has the configs inside the package, and a clone has them beside it.
 _INSTALLED_CONFIGS = BUNDLED / "training_configs"
 CONFIGS = (

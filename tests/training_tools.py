@@ -10,9 +10,9 @@ from allennlp.models import Model
 
 from crossling_ner.corpus.source import Source
 from crossling_ner.fitting import plan, training
-from crossling_ner.fitting.config_file import as_jsonnet
-from crossling_ner.fitting.quiet_training import train_quietly
 from crossling_ner.locations import CONFIGS
+from crossling_ner.training.config_file import as_jsonnet
+from crossling_ner.training.quiet_training import train_quietly
 
 import_module_and_submodules("crossling_ner")
 

@@ -6,13 +6,20 @@ from crossling_ner.commands.fit_options import given_corpus
 from crossling_ner.corpus.tables import cell_text, read_rows
 from crossling_ner.errors import UserError
 from crossling_ner.fitting.progress import shown_on_stderr
-from crossling_ner.stack import import_allennlp
+from crossling_ner.workflows.base_building import BaseJob, Credit, build_base
 
 _CREDIT_COLUMNS = ("corpus", "credit", "terms")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("corpora", nargs="+", metavar="LANG=FILE", help="tagged sentences")
+    parser.add_argument(
+        "--model-labelled",
+        action="append",
+        default=[],
+        metavar="LANG=FILE",
+        help="sentences that a model tagged, which get a quarter of the batches at most",
+    )
     parser.add_argument("--out", required=True, type=Path, metavar="NAME.xner")
     parser.add_argument("--force", action="store_true", help="replace an existing file")
     parser.add_argument(
@@ -31,11 +38,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="for the card: a table with the columns corpus (a LANG above), credit and terms",
     )
     parser.add_argument("--base-version", default="1", metavar="TEXT", help="for the card")
-    parser.add_argument(
-        "--no-subwords", action="store_true", help="use no subword table, and so download nothing"
-    )
+    parser.add_argument("--no-subwords", action="store_true", help="use no subword table")
     parser.add_argument("--seed", type=positive, default=1)
-    parser.add_argument("--cuda-device", type=int, default=-1, metavar="N", help="default: CPU")
     add_reader_options(parser)
 
 
@@ -46,19 +50,17 @@ def run(arguments: Namespace) -> None:
     if out.exists() and not arguments.force:
         raise UserError("already exists; choose another --out, or add --force to replace it", out)
     corpora = [given_corpus(spec, arguments) for spec in arguments.corpora]
+    model_labelled = [given_corpus(spec, arguments) for spec in arguments.model_labelled]
     credits = _read_credits(arguments.credits) if arguments.credits else {}
-    import_allennlp()
-    from crossling_ner.workflows.base_building import BaseJob, Credit, build_base
-
     job = BaseJob(
-        corpora=corpora,
+        corpora=[*corpora, *model_labelled],
+        model_labelled={language for language, _ in model_labelled},
         epochs=arguments.epochs,
         credits={name: Credit(*cells) for name, cells in credits.items()},
         start=arguments.start,
         subwords=not arguments.no_subwords,
         version=arguments.base_version,
         seed=arguments.seed,
-        cuda_device=arguments.cuda_device,
     )
     with shown_on_stderr() as progress:
         build_base(job, out, progress)

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from crossling_ner.commands.arguments import wants_colour
 from crossling_ner.fitting.workspace import refuse_to_replace_model
-from crossling_ner.stack import import_allennlp
+from crossling_ner.workflows.demo import run_demo
 
 _OWN_FOLDER = Path("demo-model")
 
@@ -17,8 +17,5 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     refuse_to_replace_model(arguments.out, arguments.force or arguments.out == _OWN_FOLDER)
-    import_allennlp()
-    from crossling_ner.workflows.demo import run_demo
-
     for text in run_demo(arguments.out, wants_colour()):
         print(text, end="", flush=True)

@@ -62,7 +62,7 @@ def add_fit_options(parser: ArgumentParser, *, needs_target: bool = True) -> Non
         const=DEFAULT_MODEL,
         default=DEFAULT_MODEL,
         metavar="MODEL",
-        help="whose subword vectors to use; default: XLM-R's, which downloads 1.1 GB once",
+        help="whose subword vectors to use; default: XLM-R's, which come with the package",
     )
     parser.add_argument(
         "--no-subwords", dest="subwords", action="store_const", const=None, help="use none"
@@ -70,7 +70,7 @@ def add_fit_options(parser: ArgumentParser, *, needs_target: bool = True) -> Non
     parser.add_argument(
         "--offline",
         action="store_true",
-        help="download nothing; train without subword vectors unless they are here already",
+        help="download nothing, even for --subwords or --encoder",
     )
     parser.add_argument(
         "--gazetteer",
@@ -83,7 +83,9 @@ def add_fit_options(parser: ArgumentParser, *, needs_target: bool = True) -> Non
         "--epochs", type=positive, metavar="N", help="default: by the size of the data"
     )
     parser.add_argument("--seed", type=int, default=FitJob.seed)
-    parser.add_argument("--device", default=FitJob.device, help="cpu, cuda, cuda:1, ...")
+    parser.add_argument(
+        "--device", default=FitJob.device, help="for training with no base: cpu, cuda, cuda:1, ..."
+    )
 
 
 def add_output_options(parser: ArgumentParser) -> None:

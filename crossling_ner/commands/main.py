@@ -19,7 +19,7 @@ from crossling_ner.stack import collect_garbage_seldom, is_lite, lite_refusal
 _NO_ROOM = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
 
 COMMANDS = {
-    "demo": "train and try a toy model, offline",
+    "demo": "go from a toy sample's articles to a table of their names",
     "fit": "train a tagger on your own tagged files",
     "tag": "find the entities in text",
     "annotate": "mark names in your documents and train a tagger, in the browser",
@@ -27,7 +27,7 @@ COMMANDS = {
     "serve": "answer tagging requests over HTTP",
     "evaluate": "score a model on a tagged file",
     "info": "print a model's card",
-    "export": "write a model as one file that opens at once",
+    "export": "write a model as one file, or as an archive for AllenNLP",
     "base": "pretrain a base model for `fit` to start from",
     "sources": "find out which other language helps yours",
     "suggest": "pick the sentences of a text that are most worth tagging next",

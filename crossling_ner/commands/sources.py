@@ -7,7 +7,7 @@ from pathlib import Path
 from crossling_ner.commands.arguments import add_reader_options
 from crossling_ner.commands.fit_options import add_fit_options, job_of
 from crossling_ner.fitting.progress import shown_on_stderr
-from crossling_ner.stack import import_allennlp
+from crossling_ner.workflows.source_trials import report, try_sources
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -18,9 +18,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     job = job_of(arguments)
-    import_allennlp()
-    from crossling_ner.workflows.source_trials import report, try_sources
-
     with tempfile.TemporaryDirectory() as folder, shown_on_stderr() as progress:
         trials = try_sources(job, Path(folder), progress)
     print(json.dumps([asdict(trial) for trial in trials]) if arguments.json else report(trials))

@@ -1,11 +1,26 @@
 """The values that every part of the project exchanges."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from crossling_ner.errors import UserError
+
 ANY_LANGUAGE = "und"
 """ISO 639's "undetermined". A model with this target tags languages that it has not seen."""
+
+NO_NAME = "\0"
+"""The type of a training span that is known to hold no name."""
+
+_LANGUAGE = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,31}")
+
+
+def check_language_name(language: str) -> str:
+    """`language`, if it can name a model's files."""
+    if not _LANGUAGE.fullmatch(language):
+        raise UserError(f"{language!r} is no language name; use a short one such as de or swa")
+    return language
 
 
 class Span(NamedTuple):

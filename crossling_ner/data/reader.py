@@ -9,11 +9,11 @@ from allennlp.data import DatasetReader, Instance, Token, TokenIndexer
 from allennlp.data.fields import Field, MetadataField, SequenceLabelField, TextField
 
 from crossling_ner.corpus import ReaderOptions, Sentence
+from crossling_ner.corpus.datasets import Dataset, sharing_types
 from crossling_ner.corpus.pieces import split_long
 from crossling_ner.corpus.retokenising import retokenise
 from crossling_ner.corpus.schemes import scheme_named
 from crossling_ner.corpus.source import Source
-from crossling_ner.data.datasets import Dataset, sharing_types
 from crossling_ner.data.fields import LanguageField, SentenceField, TagsField
 from crossling_ner.data.splitting import RawTextRules
 from crossling_ner.errors import without_traceback

@@ -1,6 +1,7 @@
 """One run of a suite, in a process of its own. The job comes as JSON on standard input."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -12,7 +13,9 @@ from filelock import FileLock
 
 import crossling_ner
 from crossling_ner.errors import without_traceback
+from crossling_ner.experiments.fit_run import FitRun
 from crossling_ner.experiments.suite import RESULT_FORMAT, Job, read_result, write_result
+from crossling_ner.locations import ARCHIVE, MODEL_FILE
 from crossling_ner.stack import collect_garbage_seldom, import_allennlp
 
 
@@ -23,19 +26,15 @@ def finish(job: Job, folder: Path, keep_model: bool) -> dict[str, Any]:
     with FileLock(folder / "lock"):
         if not (folder / "result.json").exists():
             write_result(folder / "result.json", _train(job, folder / "training"))
-            if keep_model:
-                (folder / "training/model.tar.gz").replace(folder / "model.tar.gz")
+            for name in (ARCHIVE, MODEL_FILE) if keep_model else ():
+                if (folder / "training" / name).exists():
+                    (folder / "training" / name).replace(folder / name)
             shutil.rmtree(folder / "training")
     return read_result(folder / "result.json")
 
 
 def _train(job: Job, folder: Path) -> dict[str, Any]:
-    import_allennlp()
-    import torch
-
-    from crossling_ner.experiments import kinds
-
-    kind = kinds.FitKind(job) if "fit" in job.config else kinds.ConfigKind(job)
+    kind = FitRun(job) if "fit" in job.config else _config_run(job)
     start, commit, resumed = time.monotonic(), _commit(), any(folder.rglob("training_state_*"))
     kind.train(folder)
     seconds = round(time.monotonic() - start)
@@ -47,12 +46,19 @@ def _train(job: Job, folder: Path) -> dict[str, Any]:
         "scores": {name: round(value, 6) for name, value in scores.items()},
         "seconds": seconds,
         "resumed": resumed,
-        "threads": torch.get_num_threads(),
+        "threads": int(os.environ.get("OMP_NUM_THREADS") or os.cpu_count() or 1),
         "version": crossling_ner.__version__,
         "commit": commit,
         "config": job.config,
         **kind.record(folder),
     }
+
+
+def _config_run(job: Job) -> Any:
+    import_allennlp()
+    from crossling_ner.experiments.config_run import ConfigRun
+
+    return ConfigRun(job)
 
 
 def _commit() -> str | None:

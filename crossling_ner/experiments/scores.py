@@ -8,6 +8,8 @@ from crossling_ner.fitting.scoring import Answers, answers_of
 from crossling_ner.scoring.calibration import calibration_error
 from crossling_ner.scoring.spans import SpanScores
 
+RATES = ("precision", "recall", "f1")
+
 # The two kinds of place that section 6 of the paper says sharing helps with.
 _PLACES: dict[str, Callable[[Sequence[str], Span], bool]] = {
     "after_bracket": lambda tokens, span: span.start > 0 and tokens[span.start - 1] == "(",

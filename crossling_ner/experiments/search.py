@@ -16,8 +16,8 @@ from allennlp.common import Params
 from allennlp.training import GradientDescentTrainer, TrainerCallback
 
 from crossling_ner.errors import UserError
-from crossling_ner.fitting.quiet_training import train_quietly
 from crossling_ner.stack import import_extra
+from crossling_ner.training.quiet_training import train_quietly
 
 logger = logging.getLogger(__name__)
 

@@ -1,4 +1,4 @@
-"""`crossling_ner.fit`. Importing this imports no torch."""
+"""`crossling_ner.fit`."""
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
@@ -18,10 +18,10 @@ from crossling_ner.fitting.inputs import (
 from crossling_ner.fitting.progress import ProgressCallback, ignore
 from crossling_ner.fitting.request import FitJob
 from crossling_ner.fitting.result import FitResult
+from crossling_ner.fitting.running import run
 from crossling_ner.fitting.untagged import untagged_text
 from crossling_ner.fitting.workspace import Workspace
 from crossling_ner.runtime.opening import open_model
-from crossling_ner.stack import import_allennlp
 
 File = str | os.PathLike[str]
 
@@ -57,14 +57,15 @@ def fit(
     warnings go to the logger "crossling_ner". Repeat an interrupted call to resume it.
 
     target: the tagged sentences. A file, a folder or a known corpus's name; or a list of those, of
-        `Sentence`s and of `(text, [(start, end, type), ...])` pairs, which count characters.
+        `Sentence`s, of `(text, [(start, end, type), ...])` pairs, which count characters, and of
+        `PartlyMarked` texts.
         `None` trains on the `sources` alone, for languages with no tagged sentences.
-    out: the folder that gets model.xner, model.tar.gz, the scores and the config.
+    out: the folder that gets model.xner and the scores.
     language: the target's name. By default a known corpus's own, that of `start_from`, or "und".
     types: what the target was annotated for. By default every type that its files have, and those
         that `start_from` has for the language.
     dev: sentences to score on, given as `target` is. By default a known corpus's dev set, or else
-        some of the target are held out. `False` trains on every sentence and gives no score.
+        some of the target are held out of a trial model. `False` gives no score.
     folds: score by cross-validation in this many folds, then train on every sentence.
     sources: other languages' sentences, as `{"en": "eng.train"}` or a list of known corpora.
     text: untagged text in the target's language, the more the better: a file or a folder, or a list
@@ -74,12 +75,12 @@ def fit(
     vectors: by language, a table's name or folder, or anything that `vectors import` reads.
     subwords: the transformer, by hub name or folder, whose subword table to use; `None` for none.
     encoder: a transformer to fine-tune, which takes the place of `subwords`.
-    offline: download nothing, and go without the subword table if it is not here yet.
+    offline: download no transformer for `subwords` or `encoder`.
     gazetteers: by type, a file of names or a list of such files.
     start_from: a trained model to go on from.
     epochs: by default by the size of the data.
     seed: of the held-out sentences and of training.
-    device: "cpu", "cuda" or "cuda:1".
+    device: "cpu", "cuda" or "cuda:1", for training without a base.
     force: replace a model that is there, once the new one is whole.
     progress: called with a `fitting.progress.Progress` after every batch. To stop, raise in it.
     reader_options: `encoding`, `tag_column`, `type_map` and the others, for every file.
@@ -128,7 +129,4 @@ def fit_job(
     workspace = Workspace(Path(out))
     job.check()
     workspace.check_free(force)
-    import_allennlp()
-    from crossling_ner.fitting.running import run
-
     return run(job, workspace, force, progress or ignore)

@@ -1,55 +1,75 @@
 """The card of a model that `fit` trained."""
 
-import json
 from collections.abc import Iterator
 from pathlib import Path
 
 from crossling_ner import __version__
 from crossling_ner.corpus.catalogue import CORPORA, KnownCorpus
-from crossling_ner.corpus.source import Source
-from crossling_ner.data.datasets import Dataset
-from crossling_ner.fitting.request import Tagged
+from crossling_ner.corpus.datasets import Dataset
 from crossling_ner.fitting.result import FitResult
-from crossling_ner.fitting.training import Trained, Training
-from crossling_ner.locations import CONFIG
-from crossling_ner.runtime.card import ModelCard, TrainingCorpus, describe_parts
+from crossling_ner.fitting.training import Training
+from crossling_ner.locations import ARCHIVE, STORED_NAMES
+from crossling_ner.runtime.card import SUBWORD_CREDIT, ModelCard, TrainingCorpus, describe_parts
+from crossling_ner.runtime.model_file import needs_vocabulary
 from crossling_ner.runtime.opening import open_model
+from crossling_ner.runtime.stored import StoredModel
+from crossling_ner.runtime.vocabulary import words_of
+from crossling_ner.vectors.pretrained import DEFAULT_MODEL
 
 
-def model_card(training: Training, trained: Trained, result: FitResult) -> ModelCard:
+def model_card(training: Training, model: StoredModel, result: FitResult) -> ModelCard:
     """It names files without their folders, which say nothing to another machine."""
-    config = json.loads((trained.folder / CONFIG).read_bytes())
-    without_card = open_model(trained.folder).card
-    start = training.earlier or training.resources.base
+    start = training.resources.earlier or training.resources.base
     return ModelCard(
-        languages=without_card.languages,
-        types=without_card.types,
+        languages=model.languages,
+        types=model.tag_set(model.config["tag_scheme"]).types,
         scores=result.to_json() if result.scores else None,
-        corpora=list(dict.fromkeys(_corpora(training, trained))),
-        recipe=f"fit, {config['trainer']['num_epochs']} epochs: {describe_parts(config['model'])}",
+        corpora=list(dict.fromkeys(_corpora(training))),
+        recipe=f"fit, {model.recipe.epochs} epochs: {describe_parts(model.config)}",
         base=start.name if start else None,
         version=__version__,
+        lists=list(_word_lists(model, training)),
+        credits=[SUBWORD_CREDIT] if _has_xlm_r(training) else [],
     )
 
 
-def _corpora(training: Training, trained: Trained) -> Iterator[TrainingCorpus]:
+def _has_xlm_r(training: Training) -> bool:
+    table = training.resources.subword_table
+    names = [training.job.encoder, table and table.facts.get("model")]
+    return any(name and Path(name).name == Path(DEFAULT_MODEL).name for name in names)
+
+
+def _word_lists(model: StoredModel, training: Training) -> Iterator[str]:
+    """What someone who is sent `model` could read out of it."""
+    if STORED_NAMES in model.files:
+        yield "the gazetteer's names"
+    if any(part["type"] == "word_vectors" for part in model.config["embedders"].values()):
+        yield "the words of the word vectors"
+    if needs_vocabulary(model) and any(model.vocabulary(words_of(k)) for k in model.languages):
+        yield "the words of the tagged sentences"
+    elif not model.recipe.from_base:
+        yield f"in {ARCHIVE} alone, the words of the tagged sentences"
+    if units := {unit for rules in model.manifest.splitting.values() for unit in rules.units}:
+        pieces = "".join(piece for piece, _ in training.resources.pieces())
+        if 2 * len(set("".join(units)) - set(pieces)) > len(set("".join(units))):
+            yield "runs of letters that the tagged text often repeats"
+
+
+def _corpora(training: Training) -> Iterator[TrainingCorpus]:
     """A model inherits the terms of what its base, earlier model and teacher learned from."""
     job = training.job
-    given = [*job.target, *(tagged for _, tagged in job.sources)]
-    for tagged, dataset in zip(given, trained.datasets, strict=True):
-        yield _corpus(tagged, dataset)
+    yield from (describe_corpus(dataset) for dataset in training.data.datasets if dataset.sentences)
     if job.teacher and (labelled := training.model_labelled):
         yield TrainingCorpus("model-labelled text", job.language, len(labelled.sentences))
         yield from open_model(job.teacher.model).card.corpora
-    if base := training.resources.base:
-        yield from base.stored.card.corpora
-    if training.earlier:
-        yield from training.earlier.card.corpora
+    if start := training.resources.start:
+        yield from start.card.corpora
 
 
-def _corpus(tagged: Tagged, dataset: Dataset) -> TrainingCorpus:
+def describe_corpus(dataset: Dataset) -> TrainingCorpus:
+    """With its credit and terms, where they are known."""
     count = len(dataset.sentences)
-    if isinstance(tagged, Source) and (known := _known_corpus(Path(dataset.path))):
+    if known := _known_corpus(Path(dataset.path)):
         return TrainingCorpus(known.name, dataset.language, count, known.credit, known.terms)
     return TrainingCorpus(Path(dataset.path).resolve().name, dataset.language, count)
 

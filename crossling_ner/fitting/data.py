@@ -5,11 +5,10 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from crossling_ner.corpus import Sentence
+from crossling_ner.corpus.datasets import Dataset, sharing_types
+from crossling_ner.corpus.sentence import check_language_name
 from crossling_ner.corpus.source import Source
-from crossling_ner.data.datasets import Dataset, sharing_types
-from crossling_ner.data.namespaces import check_language
 from crossling_ner.errors import UserError, locate
-from crossling_ner.fitting.holding_out import held_out_positions
 from crossling_ner.fitting.request import FitJob, Tagged
 
 logger = logging.getLogger(__name__)
@@ -24,10 +23,12 @@ class FitData:
     dev: Dataset | None
     earlier_types: frozenset[str] = frozenset()
     """Those that a continued model has for the language."""
+    partial: Sequence[Dataset] = ()
+    """The target's sentences that are only partly marked, which nothing can be scored on."""
 
     @property
     def datasets(self) -> list[Dataset]:
-        return [*self.target, *self.sources]
+        return [*self.target, *self.sources, *self.partial]
 
     @property
     def scorable(self) -> list[Sentence]:
@@ -44,14 +45,6 @@ class FitData:
         own = [dataset for dataset in self.datasets if dataset.language == self.scored_language]
         return self.earlier_types.union(*(dataset.types for dataset in own or self.datasets))
 
-    def to_score(self, seed: int) -> tuple[list[int], Sequence[Sentence]]:
-        """The positions in `scorable` to hold out of training, and the sentences to score on."""
-        if self.dev:
-            return [], self.dev.sentences
-        scorable = self.scorable
-        positions = held_out_positions(scorable, seed)
-        return positions, [scorable[n] for n in positions]
-
     def without(self, held_out: Collection[int]) -> list[Dataset]:
         """The datasets without these positions of `scorable`, which are the first of all."""
         remaining, start = [], 0
@@ -64,14 +57,21 @@ class FitData:
 
 def read_data(job: FitJob, earlier_types: Collection[str] = ()) -> FitData:
     """Read, check and describe the job's sentences. See `FitData` for `earlier_types`."""
-    files = [_read(tagged, check_language(job.language)) for tagged in job.target]
-    types = job.types or frozenset(earlier_types).union(*(file.types for file in files))
+    files = [_read(tagged, check_language_name(job.language)) for tagged in job.target]
+    types = job.types or frozenset(earlier_types).union(*(f.types | f.found_types for f in files))
+    complete = [file for file in files if not file.is_partial]
+    partial = [file for file in files if file.is_partial]
+    if extra := frozenset().union(*(file.found_types for file in partial)) - set(types):
+        raise UserError(f"{min(extra)} is not one of the types {_listed(types)}; add it to them")
+    if partial and not complete:  # the model's types are those of its datasets
+        complete = [Dataset(job.language, partial[0].path, [], frozenset())]
     data = FitData(
         job.language,
-        sharing_types(files, types),
+        sharing_types(complete, types),
         [_read(tagged, language) for language, tagged in job.sources],
         _read(job.dev, job.language) if job.dev else None,
         frozenset(earlier_types),
+        [replace(file, types=file.types & set(types)) for file in partial],
     )
     _check_amounts(job, data)
     if data.dev:
@@ -84,14 +84,19 @@ def read_data(job: FitJob, earlier_types: Collection[str] = ()) -> FitData:
 def _read(tagged: Tagged, language: str) -> Dataset:
     if isinstance(tagged, Source):
         return Dataset.read(tagged, language)
+    if tagged.complete_for is not None:
+        return Dataset(
+            language, tagged.name, tagged.sentences, tagged.complete_for, is_partial=True
+        )
     types = frozenset(span.type for sentence in tagged.sentences for span in sentence.spans)
     return Dataset(language, tagged.name, tagged.sentences, types)
 
 
 def _check_amounts(job: FitJob, data: FitData) -> None:
     scorable, first = data.scorable, data.datasets[0].path
+    has_marks = any(dataset.found_types for dataset in data.partial)
     # For a continued model, sentences with no entity are corrections.
-    if not data.earlier_types and not any(sentence.spans for sentence in scorable):
+    if not data.earlier_types and not (has_marks or any(sentence.spans for sentence in scorable)):
         raise UserError("no entities to learn from; tag some, or check `tag_column`", first)
     if len(scorable) < 2 and job.scored and not data.dev:
         raise UserError("one sentence is too few to hold some out; are empty lines missing?", first)
@@ -117,7 +122,7 @@ def _check_dev(dev: Dataset, trained: frozenset[str]) -> None:
 
 
 def _describe(data: FitData) -> None:
-    for dataset in data.datasets:
+    for dataset in (dataset for dataset in data.datasets if dataset.sentences):
         count, types = f"{len(dataset.sentences):,}", _listed(dataset.types) or "no entities"
         logger.info(
             "%s: %s sentences with %s from %s", dataset.language, count, types, dataset.path

@@ -16,6 +16,7 @@ class EarlierModel:
         stored = open_model(path)
         if is_base(stored):
             raise UserError("is a base model; give it as --base, not --from", path)
+        self.stored = stored
         self.card = stored.card
         self._rules = stored.manifest.splitting
         path = Path(path).resolve()

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from numbers import Integral
@@ -9,11 +10,24 @@ from typing import Any, NamedTuple
 
 from crossling_ner.corpus import ReaderOptions, Sentence, Span, sentences_from_marks
 from crossling_ner.corpus.catalogue import CORPORA
+from crossling_ner.corpus.sentence import NO_NAME
 from crossling_ner.corpus.source import Source
 from crossling_ner.errors import UserError, shorten
 from crossling_ner.fitting.request import FitJob, InMemory, Tagged
 
 _WITH_LANGUAGE = re.compile(r"([^=:/\\]+)=(.+)", re.DOTALL)
+
+
+class PartlyMarked(NamedTuple):
+    """A text for `fit` to learn from, in which some names may stand unmarked."""
+
+    text: str
+    marks: Iterable[Sequence]
+    """Each `(start, end, type)`, counting characters."""
+    types: Iterable[str] = ()
+    """Those of which every name is marked."""
+    not_names: Iterable[tuple[int, int]] = ()
+    """Stretches that hold no name of any type."""
 
 
 class Given(NamedTuple):
@@ -24,7 +38,8 @@ class Given(NamedTuple):
 
 def tagged_inputs(given: Any, role: str, options: ReaderOptions) -> list[Given]:
     """
-    given: a file or corpus, or many items: such files, `Sentence`s and (text, marks) pairs.
+    given: a file or corpus, or many items: such files, `Sentence`s, (text, marks) pairs and
+        `PartlyMarked` texts.
     role: the argument's name, for messages.
     options: for the files that give none of their own.
     """
@@ -37,17 +52,24 @@ def tagged_inputs(given: Any, role: str, options: ReaderOptions) -> list[Given]:
     if hasattr(given, "columns"):  # iterating over a table gives its headings
         raise UserError(f"`{role}` is a table; give its rows as a list of (text, marks) pairs")
     inputs: list[Given] = []
-    sentences: list[Sentence] = []
+    by_types: dict[frozenset[str] | None, list[Sentence]] = defaultdict(list)
     for position, item in enumerate(given):
         if isinstance(item, str | os.PathLike | Source):
             inputs.append(_file(item, options))
             continue
         try:
-            sentences += [_checked(item)] if isinstance(item, Sentence) else _marked_text(item)
+            if isinstance(item, PartlyMarked) and role == "target":
+                marks = [*item.marks, *((start, end, NO_NAME) for start, end in item.not_names)]
+                by_types[frozenset(item.types)] += sentences_from_marks(item.text, marks)
+            else:
+                by_types[None] += (
+                    [_checked(item)] if isinstance(item, Sentence) else _marked_text(item)
+                )
         except UserError as error:
             raise UserError(str(error), f"{role}[{position}]") from None
-    if sentences := [sentence for sentence in sentences if sentence.tokens]:
-        inputs.append(Given(None, InMemory(f"the given {role}", sentences)))
+    for types, own in by_types.items():
+        if sentences := [sentence for sentence in own if sentence.tokens]:
+            inputs.append(Given(None, InMemory(f"the given {role}", sentences, types)))
     return inputs
 
 

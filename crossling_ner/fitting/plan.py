@@ -1,17 +1,18 @@
 """
-The part of the recipe that depends on the data: how often each file is seen, for how long, in which
-tag scheme, and which epochs may be kept. The network and its rates are in lib/recipe.libsonnet.
+Deciding a job's `Recipe`: what it starts from, how often each file is seen and for how long, in
+which tag scheme, and which epochs may be kept. Nothing here reads or writes anything.
 """
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from crossling_ner.data.datasets import Dataset
-from crossling_ner.fitting.request import FitJob
-from crossling_ner.fitting.resources import Resources
-from crossling_ner.fitting.untagged import FromText
+from crossling_ner.fitting.request import AUTOMATIC, FitJob
+from crossling_ner.runtime.recipe import Recipe
 
+# With this many tagged tokens and this many words' vectors, a base and subwords lower dev scores.
+_AMPLE_TOKENS = 50_000
+_AMPLE_WORDS = 100_000
 # An epoch repeats a small target corpus up to this size, and samples twice that from the sources.
 _EPOCH_TOKENS = 15_000
 _MAX_REPEATS = 20
@@ -36,69 +37,85 @@ _MOST_TYPES_FOR_IOBES = 20  # beyond this, decoding four tags a type costs more 
 _FEWEST_ENTITIES_TO_CHOOSE = 25  # on fewer, a barely trained model can be best by luck
 
 
-class Inputs(NamedTuple):
-    """The files of one training, already split into tokens."""
+@dataclass(frozen=True, kw_only=True)
+class Amounts:
+    """All that a recipe depends on besides its job."""
 
-    train: Sequence[Dataset]
-    model_labelled: Dataset | None = None
-    dev: Dataset | None = None
-    splitting: str | None = None
-    """A file of the rules that raw text was split by."""
-    text: FromText | None = None
+    tokens: Mapping[str, int]
+    """Of the tagged sentences in this training, by language."""
+    all_target_tokens: int
+    """With those that are held out of it, so that all of a job's trainings are of one kind."""
+    types: int
+    target_vectors: int = 0
+    """How many words the target's word table has."""
+    untagged_tokens: int = 0
+    """That the model could label for itself."""
+    model_labelled_tokens: int = 0
+    """That a teacher has labelled."""
+    dev_entities: int = 0
+    earlier: Recipe | None = None
+    """That of a model that is being continued."""
 
-    @property
-    def dev_chooses_epoch(self) -> bool:
-        """If not, the last epoch is kept."""
-        if self.dev is None:
-            return False
-        trained = frozenset().union(*(dataset.types for dataset in self.train))
-        entities = sum(span.type in trained for s in self.dev.sentences for span in s.spans)
-        return entities >= _FEWEST_ENTITIES_TO_CHOOSE
+
+class Schedule(NamedTuple):
+    """See the fields of `Recipe`."""
+
+    repeats: dict[str, float]
+    epochs: int
+    self_labelled_share: float = 0.0
 
 
-def plan(job: FitJob, inputs: Inputs, resources: Resources) -> dict[str, Any]:
-    """The arguments of `recipe.experiment`. This reads and writes nothing."""
-    epoch = list(inputs.train)
-    if labelled := inputs.model_labelled:
-        gold = [dataset for dataset in epoch if dataset.language == job.language]
-        copies = _gold_copies(sum(map(Dataset.token_count, gold)), labelled.token_count())
-        epoch += [*gold * (copies - 1), labelled]
-    tokens: Counter[str] = Counter()
-    for dataset in epoch:
-        tokens[dataset.language] += dataset.token_count()
-    text = inputs.text or FromText({})
-    if resources.is_pretrained:
+def plan(job: FitJob, amounts: Amounts) -> Recipe:
+    """The recipe for one training of a checked `job`."""
+    kind = amounts.earlier or _new_kind(job, amounts)
+    tokens, gold_copies = dict(amounts.tokens), 1
+    if labelled := amounts.model_labelled_tokens:
+        wanted = labelled * _GOLD_SHARE / (1 - _GOLD_SHARE)  # so that the gold still counts
+        gold_copies = min(_MAX_REPEATS, max(1, round(wanted / tokens[job.language])))
+        tokens[job.language] = gold_copies * tokens[job.language] + labelled
+    if kind.from_base:
         # A teacher's labels are better than the model's own.
-        untagged = 0 if inputs.model_labelled else text.sample_tokens
+        untagged = 0 if labelled else amounts.untagged_tokens
         scheduled = pretrained_schedule(tokens, job.language, untagged)
     else:
-        scheduled = schedule(tokens, job.language, with_encoder=resources.has_transformer)
-    epochs, share = job.epochs or scheduled["epochs"], scheduled.get("self_labelled_share")
-    types = frozenset().union(*(dataset.types for dataset in epoch))
-    scheme = "iobes" if len(types) <= _MOST_TYPES_FOR_IOBES else "iob2"
-    return {
-        "languages": job.languages,
-        "train": _data_path(epoch),
-        "dev": _data_path([inputs.dev]) if inputs.dev else None,
-        "splitting": inputs.splitting,
-        "text": text.tables,
-        "self_training": {"text": text.sample, "share": share} if share else None,
-        "repeats": scheduled["repeats"],
-        "epochs": epochs,
-        "keep_from_epoch": 1 + epochs // 3 if inputs.dev_chooses_epoch else epochs,
-        "tag_scheme": None if job.start_from else scheme,
-        **resources.arguments,
-        "seed": job.seed,
-        "cuda_device": None if job.device == "cpu" else int(job.device.partition(":")[2] or 0),
-    }
+        scheduled = schedule(tokens, job.language, with_encoder=kind.has_transformer)
+    epochs = job.epochs or scheduled.epochs
+    dev_chooses = amounts.dev_entities >= _FEWEST_ENTITIES_TO_CHOOSE
+    return Recipe(
+        from_base=kind.from_base,
+        is_ample=kind.is_ample,
+        has_transformer=kind.has_transformer,
+        tag_scheme=kind.tag_scheme,
+        epochs=epochs,
+        keep_from_epoch=1 + epochs // 3 if dev_chooses else epochs,
+        repeats=scheduled.repeats,
+        gold_copies=gold_copies,
+        self_labelled_share=scheduled.self_labelled_share,
+    )
+
+
+def _new_kind(job: FitJob, amounts: Amounts) -> Recipe:
+    """The part of the recipe that a continued model keeps."""
+    is_free = job.base == AUTOMATIC and not job.rules_out_a_base
+    is_ample = (
+        is_free
+        and amounts.all_target_tokens >= _AMPLE_TOKENS
+        and amounts.target_vectors >= _AMPLE_WORDS
+    )
+    return Recipe(
+        from_base=job.names_a_base or (is_free and not is_ample),
+        is_ample=is_ample,
+        has_transformer=bool(job.encoder),
+        tag_scheme="iobes" if amounts.types <= _MOST_TYPES_FOR_IOBES else "iob2",
+    )
 
 
 def schedule(
     tokens: Mapping[str, int], target: str | None = None, *, with_encoder: bool = False
-) -> dict[str, Any]:
+) -> Schedule:
     """
-    `repeats` and `epochs` for these languages' sizes, so that no source drowns the target, which
-    is by default the first. If it has no tokens, the sources fill the whole epoch.
+    For a network that starts from nothing, with these languages' sizes. No source drowns the
+    target, which is by default the first. If it has no tokens, the sources fill the whole epoch.
     """
     target = target or next(iter(tokens))
     sources = [language for language in tokens if language != target]
@@ -115,15 +132,15 @@ def schedule(
         repeats[source] = float(f"{min(share, most):.2g}")
     epoch = sum(repeats[language] * count for language, count in tokens.items())
     epochs = min(_MOST_EPOCHS, max(_FEWEST_EPOCHS, round(budget / epoch)))
-    return {"repeats": repeats, "epochs": _ENCODER_EPOCHS if with_encoder else epochs}
+    return Schedule(repeats, _ENCODER_EPOCHS if with_encoder else epochs)
 
 
 def pretrained_schedule(
     tokens: Mapping[str, int], target: str, untagged_tokens: int = 0
-) -> dict[str, Any]:
+) -> Schedule:
     """
     `schedule` for a network that starts from a base. With `untagged_tokens` to label, the target
-    is repeated more, and `self_labelled_share` of it makes room for them.
+    is repeated more, and a share of it makes room for them.
     """
     sources = [language for language in tokens if language != target]
     each = _PRETRAINED_SOURCE_TOKENS * _MOST_FULL_SOURCES / max(_MOST_FULL_SOURCES, len(sources))
@@ -139,19 +156,4 @@ def pretrained_schedule(
         language: float(f"{min(_MAX_REPEATS, times / _PRETRAINED_EPOCHS):.2g}")
         for language, times in passes.items()
     }
-    return {"repeats": repeats, "epochs": _PRETRAINED_EPOCHS, "self_labelled_share": share}
-
-
-def _gold_copies(gold_tokens: int, model_labelled_tokens: int) -> int:
-    """How often a student's epoch holds the tagged sentences, so that they still count."""
-    wanted = model_labelled_tokens * _GOLD_SHARE / (1 - _GOLD_SHARE)
-    return min(_MAX_REPEATS, max(1, round(wanted / gold_tokens)))
-
-
-def _data_path(datasets: Sequence[Dataset]) -> dict[str, list[dict[str, Any]]]:
-    """As the dataset reader takes them, each file with its types."""
-    files: dict[str, list[dict[str, Any]]] = {}
-    for dataset in datasets:
-        file = {"path": dataset.path, "types": sorted(dataset.types)}
-        files.setdefault(dataset.language, []).append(file)
-    return files
+    return Schedule(repeats, _PRETRAINED_EPOCHS, share)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from crossling_ner.corpus import Sentence
@@ -10,7 +10,6 @@ from crossling_ner.corpus.documents.contents import AnySource
 from crossling_ner.corpus.source import Source
 from crossling_ner.errors import UserError
 from crossling_ner.fitting.untagged import UntaggedText
-from crossling_ner.runtime.bases import DEFAULT_BASE
 from crossling_ner.vectors.pretrained import DEFAULT_MODEL
 
 AUTOMATIC = "auto"
@@ -23,6 +22,8 @@ class InMemory:
 
     name: str
     sentences: Sequence[Sentence] = field(repr=False)
+    complete_for: frozenset[str] | None = None
+    """Set if they are only partly marked: the types of which no name is left unmarked."""
 
 
 Tagged = Source | InMemory
@@ -72,15 +73,15 @@ class FitJob:
         return list(dict.fromkeys([self.language, *(language for language, _ in self.sources)]))
 
     @property
-    def chosen_base(self) -> str | None:
-        """The name or file of the base to start from."""
-        if self.base != AUTOMATIC:
-            return self.base
-        return None if self._rules_out_a_base or self.changes else DEFAULT_BASE
+    def names_a_base(self) -> bool:
+        return self.base not in (AUTOMATIC, None)
 
     @property
-    def _rules_out_a_base(self) -> bool:
-        return bool(self.subwords != DEFAULT_MODEL or self.encoder or self.start_from)
+    def rules_out_a_base(self) -> bool:
+        """Whether a setting asks for another network than the default base's."""
+        return bool(
+            self.subwords != DEFAULT_MODEL or self.encoder or self.start_from or self.changes
+        )
 
     def check(self) -> None:
         """Refuse settings that cannot work, before anything slow begins."""
@@ -123,10 +124,14 @@ class FitJob:
             raise UserError("a continued model keeps its own encoder; leave out --encoder")
 
     def _check_base_and_text(self) -> None:
-        if self.chosen_base and self._rules_out_a_base:
+        # Whether a base does without subwords is known only once it is opened.
+        if (
+            self.names_a_base
+            and replace(self, subwords=self.subwords or DEFAULT_MODEL).rules_out_a_base
+        ):
             raise UserError(
                 "a base brings its own network and subword table; leave out --base, or "
-                "--subwords, --no-subwords, --encoder and --from"
+                "--subwords, --encoder and --from"
             )
         if self.text and self.start_from:
             raise UserError(

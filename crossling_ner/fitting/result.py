@@ -17,7 +17,7 @@ SCORES_FORMAT = 1
 @dataclass(frozen=True)
 class FitResult:
     model: Path
-    """The model.tar.gz. Beside it lies model.xner, the same model in a file that opens at once."""
+    """The model.xner, or with no base the model.tar.gz, beside which lies a model.xner too."""
     scores: SpanScores | None
     """`None` if every sentence was trained on."""
     interval: tuple[float, float] | None

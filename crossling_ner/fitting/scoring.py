@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import crossling_ner
 from crossling_ner.corpus import Sentence, Span
+from crossling_ner.runtime.opening import open_model
+from crossling_ner.runtime.stored import StoredModel
 from crossling_ner.tagging.evaluation import evaluate
+from crossling_ner.tagging.tagger import Tagger
 
 
 @dataclass
@@ -37,9 +39,11 @@ class Answers:
 
 
 def answers_of(
-    model: Path, sentences: Sequence[Sentence], language: str, device: str = "cpu"
+    model: StoredModel | Path, sentences: Sequence[Sentence], language: str, device: str = "cpu"
 ) -> Answers:
-    tagger, answers = crossling_ner.load(model, device=device), Answers()
+    """What `model`, on the `device` if it needs PyTorch's, finds in the `sentences`."""
+    stored = model if isinstance(model, StoredModel) else open_model(model)
+    tagger, answers = Tagger(stored, device="cpu" if stored.recipe.from_base else device), Answers()
     # Among sentences of tokens, raw text would be scored on tokens that its marks have shaped.
     for is_raw in (True, False):
         if own := [sentence for sentence in sentences if bool(sentence.raw) == is_raw]:

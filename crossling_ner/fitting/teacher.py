@@ -8,10 +8,10 @@ from typing import Any
 
 import crossling_ner
 from crossling_ner.corpus import Sentence, Span
+from crossling_ner.corpus.datasets import Dataset
 from crossling_ner.corpus.retokenising import retokenise
 from crossling_ner.corpus.sentence import RawText
 from crossling_ner.corpus.source import shuffled_positions
-from crossling_ner.data.datasets import Dataset
 from crossling_ner.files import written_whole
 from crossling_ner.fitting.data import FitData
 from crossling_ner.fitting.progress import Progress, ProgressCallback
@@ -46,6 +46,7 @@ def model_labelled(
     sentences = list(map(_sentence, labels["rows"]))
     if not any(dataset.has_raw_text for dataset in data.target):
         sentences = [replace(sentence, raw=None) for sentence in sentences]
+    workspace.keep("model-labelled", sentences)
     return Dataset(job.language, str(saved), sentences, frozenset(labels["types"]))
 
 

@@ -1,15 +1,12 @@
 """The user's untagged text, and what `fit` makes of it."""
 
-import json
 import logging
 import os
 import random
 import re
-import shutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,13 +18,21 @@ from crossling_ner.files import STANDARD_INPUT
 from crossling_ner.text.normalising import normalise
 from crossling_ner.text.rules import SplittingRules
 from crossling_ner.text.splitter import Splitter
-from crossling_ner.vectors.usage import BOUNDARY, MAX_WORDS, NumberedText, count_usage, number_text
+from crossling_ner.vectors.usage import (
+    BOUNDARY,
+    MAX_WORDS,
+    NumberedText,
+    UsageCounts,
+    count_usage,
+    number_text,
+)
 
 logger = logging.getLogger(__name__)
 
 _FILE_NAME = re.compile(r"\S+\.[a-z0-9]{2,5}")
 _LONGEST_PATH = 1000
 _MOST_CHARACTERS = 10 * MAX_WORDS
+_FEWEST_TOKENS_TO_LABEL = 10_000
 _SAMPLE_TOKENS = 60_000
 _SAMPLED_LENGTHS = range(4, 120)  # not headings, nor text whose sentence ends were lost
 
@@ -35,11 +40,9 @@ _SAMPLED_LENGTHS = range(4, 120)  # not headings, nor text whose sentence ends w
 class FromText(NamedTuple):
     """What training gets of the target's text."""
 
-    tables: dict[str, str]
-    """The `text` argument of `recipe.experiment`."""
-    sample: str | None = None
-    """A JSON file of sentences for the model to label."""
-    sample_tokens: int = 0
+    usage: UsageCounts
+    sample: Sequence[Sequence[str]] = ()
+    """Sentences for the model to label."""
 
 
 @dataclass(frozen=True)
@@ -58,12 +61,20 @@ class UntaggedText:
             if path == STANDARD_INPUT or not (os.path.isfile(path) or os.path.isdir(path)):
                 raise UserError("no such file or folder; --text takes one, and no pipe", path)
 
-    def sentences(self, rules: SplittingRules) -> Iterator[list[str]]:
-        """The tokens of each sentence, as a tagger with these `rules` will split them."""
-        splitter = Splitter(rules)
+    def read(self) -> list[str]:
+        """The texts, up to as many as training could use."""
         documents = read_documents(self.paths, encoding=self.encoding)
+        texts, characters = [], 0
         for text in chain(self.strings, (document.text for document in documents)):
-            yield from (sentence.tokens for sentence in splitter.sentences([text]))
+            texts.append(text)
+            characters += len(text)
+            if characters > _MOST_CHARACTERS:
+                break
+        if self and not any(map(str.strip, texts)):
+            raise UserError("--text has no words; check the path", next(iter(self.paths), None))
+        if self:
+            logger.info("%s characters of untagged text", f"{characters:,}")
+        return texts
 
 
 def untagged_text(given: Any, encoding: str | None = None) -> UntaggedText:
@@ -104,49 +115,28 @@ def _is_path(item: str) -> bool:
     return is_file_name or os.path.exists(os.path.expanduser(item))
 
 
-def write_from_text(
+def learn_from_text(
     tagged: Sequence[Sentence],
     scored: Sequence[Sentence],
-    text: UntaggedText,
+    texts: Sequence[str],
     rules: SplittingRules,
-    folder: Path,
-    name: str,
 ) -> FromText:
     """
-    The `usage` table, and if there is enough text, `neighbours` and a sample of its sentences.
+    The words' usage, and if there is enough text, a sample of its sentences.
 
     tagged: the target's training sentences, which count as text too.
     scored: the sentences that the model will be scored on, which are never in the sample.
+    texts: the untagged ones.
     rules: how the target's text is split.
-    folder: gets the files, in place of those of an earlier training.
-    name: the target language.
     """
-    from crossling_ner.vectors.neighbours import write_neighbours  # SciPy is slow to import
-
-    numbered = number_text(chain((sentence.tokens for sentence in tagged), text.sentences(rules)))
-    if text:
-        untagged = numbered.size - sum(len(sentence.tokens) for sentence in tagged)
-        if not untagged:
-            raise UserError("--text has no words; check the path", next(iter(text.paths), None))
-        logger.info("%s: %s tokens of untagged text", name, f"{untagged:,}")
+    splitter = Splitter(rules)
+    untagged = (sentence.tokens for text in texts for sentence in splitter.sentences([text]))
+    numbered = number_text(chain((sentence.tokens for sentence in tagged), untagged))
     if not numbered.is_whole:
         logger.warning("Only the first %s tokens of the text are used", f"{MAX_WORDS:,}")
-    usage, neighbours = folder / f"{name}.usage", folder / f"{name}.neighbours"
-    for table in (usage, neighbours):
-        shutil.rmtree(table, ignore_errors=True)
-    if not numbered.size:
-        return FromText({})
-    tables = {"usage": str(count_usage(numbered).write(usage).folder)}
-    # What neighbours mean differs by language, so only tagged sentences can teach it.
-    if not (tagged and write_neighbours(numbered, neighbours)):
-        return FromText(tables)
-    tables["neighbours"] = str(neighbours)
-    sample = _sample(numbered, [*tagged, *scored]) if text else []
-    if not sample:
-        return FromText(tables)
-    path = folder / f"{name}.untagged.json"
-    path.write_text(json.dumps(sample, ensure_ascii=False), encoding="utf-8")
-    return FromText(tables, str(path), sum(map(len, sample)))
+    if not (tagged and texts) or numbered.size < _FEWEST_TOKENS_TO_LABEL:
+        return FromText(count_usage(numbered))
+    return FromText(count_usage(numbered), _sample(numbered, [*tagged, *scored]))
 
 
 def _sample(text: NumberedText, left_out: Sequence[Sentence]) -> list[list[str]]:

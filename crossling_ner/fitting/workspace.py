@@ -17,7 +17,7 @@ from crossling_ner.corpus.writing import json_line
 from crossling_ner.errors import UserError, locate
 from crossling_ner.files import written_whole
 from crossling_ner.fitting.full_disk import full_disk_as_user_error
-from crossling_ner.locations import ARCHIVE, CONFIGS, MODEL_FILE
+from crossling_ner.locations import ARCHIVE, MODEL_FILE
 
 logger = logging.getLogger(__name__)
 
@@ -87,6 +87,15 @@ class Workspace:
             file.writelines(json_line(r.to_json() if isinstance(r, Sentence) else r) for r in rows)
         return str(path)
 
+    def imported_table(self, language: str) -> Path:
+        """Where the word vectors of `language` go, if they come in another program's file."""
+        return self.inputs / f"{language}.imported"
+
+    def remove_imported_tables(self) -> None:
+        """For when no config needs them, since the model has its own copies."""
+        for table in self.inputs.glob(self.imported_table("*").name):
+            shutil.rmtree(table)
+
     def swap_in(self) -> None:
         """Put what was built `aside` in the place of the earlier `fit`'s files."""
         files = (path for path in sorted(self.aside.rglob("*")) if path.is_file())
@@ -98,12 +107,16 @@ class Workspace:
             json.dump({"format": RECORD_FORMAT, "sha256": digests}, file, indent=2)
         for path in earlier:
             self._remove(path)
-        for name in [*digests, *_MODELS]:
+        for name in [*digests, *(name for name in _MODELS if name in names)]:
             destination = self.path / name
             if name not in _MODELS and destination.exists():
                 _move_out_of_the_way(destination)
             destination.parent.mkdir(parents=True, exist_ok=True)
+            if destination.exists():
+                shutil.copymode(destination, self.aside / name)
             (self.aside / name).replace(destination)
+        if ARCHIVE not in names:  # it would be the replaced model's
+            (self.path / ARCHIVE).unlink(missing_ok=True)
         shutil.rmtree(self._unfinished)
 
     def _begin(self, fingerprint: str, force: bool) -> None:
@@ -121,7 +134,6 @@ class Workspace:
         shutil.rmtree(self._unfinished, ignore_errors=True)
         self.inputs.mkdir(parents=True)
         self.runs.mkdir()
-        copy_writable(CONFIGS / "lib", self.aside / "lib")
         stored.write_text(fingerprint)
 
     def _has_progress(self) -> bool:

@@ -19,12 +19,12 @@ from crossling_ner.errors import UserError, without_traceback
 from crossling_ner.limits import MAX_MODEL_TYPES
 from crossling_ner.locations import MANIFEST
 from crossling_ner.modules.embedders.base import Embedder
+from crossling_ner.modules.span_metric import LanguageSpanF1
 from crossling_ner.runtime.manifest import Manifest
 from crossling_ner.runtime.network import check_language
 from crossling_ner.runtime.search import Found
 from crossling_ner.runtime.tag_set import TagSet
 from crossling_ner.text.rules import SplittingRules
-from crossling_ner.training.span_metric import LanguageSpanF1
 
 
 class SpanTagger(Model):

@@ -13,7 +13,6 @@ from allennlp.models import Model
 
 from crossling_ner.corpus import Sentence
 from crossling_ner.models.base import SpanTagger
-from crossling_ner.modules.bilstm import cpu_has_bfloat16
 from crossling_ner.modules.byte_segments import ByteText, Mention, Segment
 from crossling_ner.runtime.search import Found
 
@@ -35,7 +34,7 @@ class ByteToSpan(SpanTagger):
         embedding_size, hidden_size, layers: The LSTM's.
         dropout: Falls on each layer's output.
         byte_dropout: The share of bytes that training replaces with a marker.
-        bfloat16: As for the encoder `bilstm`.
+        bfloat16: Does nothing; stored models' configs name it.
     """
 
     def __init__(
@@ -58,7 +57,6 @@ class ByteToSpan(SpanTagger):
         self._length = segment_length
         self._types = sorted({tag.type for tag in self.tags.tags} - {""})
         self._dropout, self._byte_dropout = dropout, byte_dropout
-        self._bfloat16 = bfloat16 and cpu_has_bfloat16()
         # After the stop come the symbols for starts, for lengths and for types.
         self._first_start, self._first_length = 1, 1 + segment_length
         self._first_type = 1 + 2 * segment_length
@@ -106,10 +104,8 @@ class ByteToSpan(SpanTagger):
         targets = torch.nn.utils.rnn.pad_sequence(rows, padding_value=_NO_TARGET)
         targets = targets.to(self.output.weight.device)
         inputs = torch.cat([self._inputs(segments), targets[:-1].clamp(min=0) + _FIRST_SYMBOL])
-        in_bfloat16 = self._bfloat16 and self.training and inputs.device.type == "cpu"
-        with torch.autocast("cpu", enabled=in_bfloat16):
-            states, _ = self.lstm(self.embedding(inputs))
-        writing = F.dropout(states[-len(targets) :].float(), self._dropout, self.training)
+        states, _ = self.lstm(self.embedding(inputs))
+        writing = F.dropout(states[-len(targets) :], self._dropout, self.training)
         scores = self.output(writing).flatten(0, 1)
         return F.cross_entropy(scores, targets.flatten(), reduction="sum") / len(segments)
 

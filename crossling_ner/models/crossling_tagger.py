@@ -36,7 +36,7 @@ class CrosslingTagger(SpanTagger):
     With a `caseless_rate` over 0, a sentence whose letter case says nothing is read in small
     letters and marked as such, and so in training is that share of the other sentences.
 
-    `bfloat16` is handed to an encoder that takes it, as `BiLstm` does.
+    `bfloat16` does nothing; stored models' configs name it.
     """
 
     def __init__(
@@ -75,9 +75,7 @@ class CrosslingTagger(SpanTagger):
         size = self.embedders.get_output_dim()
         # AllenNLP's encoders call their input's size by either name.
         inputs = {"input_size": size, "input_dim": size, "input_parts": self.embedders.columns}
-        self.encoder = parts.build(
-            "encoder", lambda _: encoder.construct(**inputs, bfloat16=bfloat16)
-        )
+        self.encoder = parts.build("encoder", lambda _: encoder.construct(**inputs))
         state_size = self.encoder.get_output_dim()
         self.decoder = parts.build(
             "decoder", lambda _: decoder.construct(input_dim=state_size, tags=self.tags)

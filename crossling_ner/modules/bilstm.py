@@ -11,16 +11,10 @@ from crossling_ner.runtime.packing import Packing
 
 @Seq2SeqEncoder.register("bilstm")
 class BiLstm(Seq2SeqEncoder):
-    """
-    Equal to AllenNLP's bidirectional "lstm", and able to read each distinct word only once.
+    """Equal to AllenNLP's bidirectional "lstm", and able to read each distinct word only once."""
 
-    With `bfloat16`, training steps multiply 16-bit numbers on a CPU that has instructions for
-    them. The weights, validation and tagging keep 32 bits.
-    """
-
-    def __init__(self, input_size: int, hidden_size: int, bfloat16: bool = False) -> None:
+    def __init__(self, input_size: int, hidden_size: int) -> None:
         super().__init__()
-        self._bfloat16 = bfloat16 and cpu_has_bfloat16()
         self.rightward = torch.nn.LSTM(input_size, hidden_size, batch_first=True)
         self.leftward = torch.nn.LSTM(input_size, hidden_size, batch_first=True)
 
@@ -49,20 +43,11 @@ class BiLstm(Seq2SeqEncoder):
         # The table of input gates and the output both have a row for each direction.
         entries, places = 2 * ids.flatten()[positions] + directions, 2 * positions + directions
         size, length = self.rightward.hidden_size, 2 * mask.numel()
-        if self._bfloat16 and self.training and rows.device.type == "cpu":
-            from crossling_ner.modules import bfloat16_recurrence as quick  # Numba is slow to load
-
-            input_weight, bias, weight = self._both_directions()
-            table = quick.linear(rows, input_weight.flatten(0, 1), bias.flatten())
-            padded = quick.recur(
-                table.view(-1, 4 * size), weight.mT, entries, places, packing.steps, length
-            )
-        else:
-            input_weight, bias, weight = self.stacked_weights()
-            table = F.linear(rows, input_weight, bias).view(-1, 4 * size)
-            running = [step.stop - step.start for step in packing.steps]
-            states = recur(F.embedding(entries, table), weight, running).flatten(0, 1)
-            padded = states.new_zeros(length, size).index_copy_(0, places.flatten(), states)
+        input_weight, bias, weight = self.stacked_weights()
+        table = F.linear(rows, input_weight, bias).view(-1, 4 * size)
+        running = [step.stop - step.start for step in packing.steps]
+        states = recur(F.embedding(entries, table), weight, running).flatten(0, 1)
+        padded = states.new_zeros(length, size).index_copy_(0, places.flatten(), states)
         return padded.view(*mask.shape, -1)
 
     def stacked_weights(self) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
@@ -83,9 +68,3 @@ class BiLstm(Seq2SeqEncoder):
             return torch.stack([getattr(lstm, name) for lstm in (self.rightward, self.leftward)])
 
         return both("weight_ih_l0"), both("bias_ih_l0") + both("bias_hh_l0"), both("weight_hh_l0")
-
-
-def cpu_has_bfloat16() -> bool:
-    """Elsewhere PyTorch imitates the instructions, slowly. Its older releases cannot tell."""
-    is_supported = getattr(torch.cpu, "_is_avx512_bf16_supported", None)
-    return is_supported is not None and is_supported()

@@ -16,7 +16,7 @@ from crossling_ner.errors import UserError, shorten
 from crossling_ner.limits import MAX_ARCHIVE_BYTES, MAX_ARCHIVE_FILES
 from crossling_ner.locations import CONFIG, MANIFEST, PORTABLE_WEIGHTS, TABLES
 from crossling_ner.runtime.stored import StoredModel, blaming, is_safe_name
-from crossling_ner.runtime.tensors import mapped, read_tensors
+from crossling_ner.runtime.tensors import read_tensors
 
 # isal's stubs declare its error as an instance.
 _DAMAGE = (
@@ -78,10 +78,8 @@ def _entry(name: str, content: bytes) -> NDArray[Any]:
 
 
 def _file_entry(path: Path) -> NDArray[Any]:
-    if path.suffix == ".npy":
-        return np.asarray(np.load(path, mmap_mode="r"))
-    # Small files are read, since training may yet rewrite the manifest.
-    return mapped(path) if path.name == PORTABLE_WEIGHTS else np.fromfile(path, np.uint8)
+    # Read and not mapped, so that a later change of the file cannot reach a loaded model.
+    return np.load(path) if path.suffix == ".npy" else np.fromfile(path, np.uint8)
 
 
 def _model_of(files: dict[str, NDArray[Any]], path: Path) -> StoredModel:

@@ -7,6 +7,13 @@ from typing import Any
 
 from crossling_ner.corpus.catalogue import CORPORA
 
+SUBWORD_CREDIT = "XLM-R (Conneau et al. 2020; Facebook AI), MIT licence"
+
+_UNKNOWN_TERMS = (
+    "INCOMPLETE: some of the data above has no recorded terms. If it is not your own,\n"
+    "its terms may limit the use of this model, or forbid commercial use."
+)
+
 
 @dataclass(frozen=True)
 class TrainingCorpus:
@@ -34,6 +41,10 @@ class ModelCard:
     """The name of the model that training started from."""
     version: str | None = None
     """Of the crossling_ner that trained it."""
+    lists: Sequence[str] | None = None
+    """The lists of words that can be read out of the model, or `None` if that is not recorded."""
+    credits: Sequence[str] = field(default_factory=list)
+    """For others' work in the model, besides the corpora."""
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "ModelCard":
@@ -67,6 +78,9 @@ class ModelCard:
             ("Recipe", self.recipe or ""),
             *([("Base", self.base)] if self.base else []),
             ("Trained on", "\n".join(map(_describe_corpus, self.corpora))),
+            *([("Built on", "\n".join(self.credits))] if self.credits else []),
+            *([("Terms", _UNKNOWN_TERMS)] if any(not c.terms for c in self.corpora) else []),
+            ("Word lists", "" if self.lists is None else "\n".join(self.lists) or "none"),
             ("Version", f"crossling_ner {self.version}" if self.version else ""),
         ]
         indent = "\n" + " " * 12

@@ -11,9 +11,10 @@ import numpy as np
 from crossling_ner.errors import UserError
 from crossling_ner.locations import MANIFEST
 from crossling_ner.runtime.card import ModelCard
+from crossling_ner.runtime.recipe import Recipe
 from crossling_ner.text.rules import SplittingRules
 
-ARCHIVE_FORMAT = 2
+ARCHIVE_FORMAT = 3
 
 _NEAREST_TO_CERTAINTY = 1e-7
 
@@ -39,6 +40,8 @@ class Manifest:
     calibration: Calibration | None = None
     mentions_agree: bool = False
     """Whether a name's earlier mentions in its document inform it."""
+    recipe: Recipe | None = None
+    """Of a model that `fit` trained, from format 3."""
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Manifest":
@@ -54,6 +57,7 @@ class Manifest:
             ModelCard.from_json(card) if card else None,
             Calibration(**calibration) if calibration else None,
             stored.get("mentions_agree", False),
+            Recipe(**stored["recipe"]) if stored.get("recipe") else None,
         )
 
 

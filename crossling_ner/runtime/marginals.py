@@ -35,6 +35,13 @@ class Marginals:
         """Each state's probability at each token. shape: (states, flat positions)"""
         return (self._forward * self._backward)[:, self._lattice.packing.packed_positions()]
 
+    def forward_pass(self) -> tuple[Weights, Weights]:
+        """
+        Each state's probability given the tokens so far, and the factor that made those sum to 1.
+        shapes: (states, packed positions), (packed positions,)
+        """
+        return self._forward, self._scales
+
     def of_spans(
         self, starts: Indices, ends: Indices, states: Weights, continues: Weights
     ) -> Weights:

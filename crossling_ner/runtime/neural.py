@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from itertools import chain
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -93,6 +93,35 @@ class NeuralNetwork(Network):
             return question(reader.decoder.search, reader.lattice(sentences), language)
 
 
+class Embedders(NamedTuple):
+    """Each by its name in the config, in the order in which the encoder reads them."""
+
+    of_words: dict[str, WordEmbedder]
+    of_context: dict[str, ContextEmbedder]
+    columns: dict[str, range]
+    """Where each one's output lies in the encoder's input."""
+
+
+def embedder_part(whole: Part, name: str) -> Part:
+    """The weights of the embedder that the config of the model `whole` calls `name`."""
+    return whole.shared(f"embedders.parts.{name}", name)
+
+
+def build_embedders(whole: Part) -> Embedders:
+    """One language's embedders of the model `whole`."""
+    embedders = {
+        name: build(EMBEDDERS, settings, embedder_part(whole, name))
+        for name, settings in sorted(whole.model.config["embedders"].items())
+    }
+    of_words = {n: e for n, e in embedders.items() if isinstance(e, WordEmbedder)}
+    of_context = {n: e for n, e in embedders.items() if isinstance(e, ContextEmbedder)}
+    widths = {name: embedder(_TRIAL.tokens).shape[1] for name, embedder in of_words.items()}
+    widths |= {name: embedder([_TRIAL]).shape[1] for name, embedder in of_context.items()}
+    ends = np.cumsum(list(widths.values())).tolist()
+    columns = {n: range(end - widths[n], end) for n, end in zip(widths, ends, strict=True)}
+    return Embedders(of_words, of_context, columns)
+
+
 class _Reader:
     """One language's copies of the parts."""
 
@@ -104,17 +133,7 @@ class _Reader:
         self, whole: Part, network: Network, folds: bool, knows_caseless: bool, cached_words: int
     ) -> None:
         config = whole.model.config
-        embedders = {
-            name: build(EMBEDDERS, settings, whole.shared(f"embedders.parts.{name}", name))
-            for name, settings in sorted(config["embedders"].items())
-        }
-        of_words = {n: e for n, e in embedders.items() if isinstance(e, WordEmbedder)}
-        of_context = {n: e for n, e in embedders.items() if isinstance(e, ContextEmbedder)}
-        widths = {name: embedder(_TRIAL.tokens).shape[1] for name, embedder in of_words.items()}
-        widths |= {name: embedder([_TRIAL]).shape[1] for name, embedder in of_context.items()}
-        ends = np.cumsum(list(widths.values())).tolist()
-        columns = {n: range(end - widths[n], end) for n, end in zip(widths, ends, strict=True)}
-
+        of_words, of_context, columns = build_embedders(whole)
         self._of_words, self._of_context = list(of_words.values()), list(of_context.values())
         self._caseless = whole.weight("embedders.caseless") if knows_caseless and of_words else None
         encoder, decoder = (whole.shared(name, name) for name in ("encoder", "decoder"))

@@ -8,15 +8,16 @@ from pathlib import Path
 from crossling_ner.errors import UserError, shorten
 from crossling_ner.locations import ARCHIVE, MANIFEST, MODEL_FILE
 from crossling_ner.runtime.archive import read_archive, read_unpacked
-from crossling_ner.runtime.bases import bundled_base
+from crossling_ner.runtime.bases import BUNDLED_BASES, BaseModel, bundled_base
 from crossling_ner.runtime.maxent.network import MaxentNetwork
 from crossling_ner.runtime.model_file import is_outdated, read_model_file
 from crossling_ner.runtime.network import Network
 from crossling_ner.runtime.neural import NeuralNetwork
 from crossling_ner.runtime.parts import NeedsTorch, build
 from crossling_ner.runtime.stored import StoredModel, blaming
-from crossling_ner.runtime.tensors import looks_like_tensors, mapped
+from crossling_ner.runtime.tensors import looks_like_tensors
 
+_HUB = "hf://"
 _HUB_NAME = re.compile(r"(?P<repository>\w[\w.-]*/\w[\w.-]*)(@(?P<revision>[\w./-]+))?", re.ASCII)
 _NETWORKS: dict[str, Callable[..., Network]] = {
     "crossling_tagger": NeuralNetwork,
@@ -28,21 +29,31 @@ def open_model(name: str | os.PathLike[str]) -> StoredModel:
     """
     Args:
         name: A `model.xner`, a `model.tar.gz`, a folder that holds either, a finished training's
-            directory, or `OWNER/NAME[@REVISION]` on the Hugging Face hub. "open" and "africa"
-            are the bundled bases, unless a file or a model's folder has that name.
+            directory, or `hf://OWNER/NAME[@REVISION]` on the Hugging Face hub. "open" and
+            "africa" are the bundled bases, unless a file or a model's folder has that name.
     """
     path = Path(name).expanduser()
     if (base := bundled_base(name)) and not (path.is_file() or _holds_model(path)):
         return read_model_file(base)
     if path.is_dir():
         return _open_folder(path)
-    if not path.is_file():
+    if isinstance(name, str) and name.startswith(_HUB):
         path = _download(name)
+    if not path.is_file():
+        raise _missing(path)
     try:
-        is_model_file = looks_like_tensors(mapped(path))
+        is_model_file = looks_like_tensors(path)
     except OSError as error:
         raise UserError(f"cannot be read: {error.strerror}", path) from None
     return read_model_file(path) if is_model_file else read_archive(path)
+
+
+def open_base(name: str) -> BaseModel:
+    """The base that comes with the package under this `name`, or else the one in that file."""
+    path = bundled_base(name) or Path(name).expanduser()
+    if not path.exists():
+        raise UserError(f"no such base; give {', '.join(BUNDLED_BASES)} or a base's file", name)
+    return BaseModel(open_model(path))
 
 
 def network_of(model: StoredModel) -> Network:
@@ -66,14 +77,13 @@ def _open_folder(folder: Path) -> StoredModel:
         return read_archive(folder / ARCHIVE)
     if (folder / MANIFEST).is_file():
         return read_unpacked(folder)
-    raise _missing(folder / ARCHIVE)
+    raise _missing(folder / MODEL_FILE)
 
 
-def _download(name: str | os.PathLike[str]) -> Path:
-    hub = _HUB_NAME.fullmatch(name) if isinstance(name, str) else None
-    # A mistyped path must not be taken to the hub, where a stranger may own that name.
-    if not hub or Path(name).parent.is_dir() or Path(name).suffix in (".gz", ".xner"):
-        raise _missing(Path(name))
+def _download(name: str) -> Path:
+    hub = _HUB_NAME.fullmatch(name.removeprefix(_HUB))
+    if not hub:
+        raise UserError(f"expected {_HUB}OWNER/NAME or {_HUB}OWNER/NAME@REVISION", name)
     from huggingface_hub import hf_hub_download
 
     try:
@@ -81,14 +91,14 @@ def _download(name: str | os.PathLike[str]) -> Path:
     except Exception as error:  # the library's errors change with its HTTP client
         reason = shorten(str(error).partition("\n")[0], 120)
         raise UserError(
-            f"no such model here, and no {MODEL_FILE} came from the Hugging Face hub ({reason}); "
+            f"no {MODEL_FILE} came from the Hugging Face hub ({reason}); "
             "check the name and the connection",
             name,
         ) from None
 
 
 def _missing(path: Path) -> UserError:
-    return UserError(
-        f"no such model; give the folder that training wrote, or its {MODEL_FILE} or {ARCHIVE}",
-        path,
-    )
+    advice = f"give the folder that training wrote, or its {MODEL_FILE} or {ARCHIVE}"
+    if _HUB_NAME.fullmatch(path.as_posix()) and not (path.parent.exists() or path.suffix):
+        advice += f"; for a model on the Hugging Face hub, write {_HUB}{path.as_posix()}"
+    return UserError(f"no such model; {advice}", path)

@@ -56,6 +56,10 @@ class Part:
         weight, bias = self.weight(f"{key}.weight"), self.weight(f"{key}.bias")
         return lambda inputs: inputs @ weight.T + bias
 
+    def in_language(self, language: str) -> "Part":
+        """Another of the `group`'s view of the same part."""
+        return replace(self, language=language)
+
     def child(self, key: str) -> "Part":
         return replace(self, prefix=f"{self.prefix}{key}.")
 

@@ -7,7 +7,6 @@ from functools import cached_property
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from crossling_ner.corpus.schemes import scheme_named
@@ -15,20 +14,34 @@ from crossling_ner.errors import UserError, shorten
 from crossling_ner.locations import CONFIG, MANIFEST, PORTABLE_WEIGHTS, TABLES
 from crossling_ner.runtime.card import ModelCard
 from crossling_ner.runtime.manifest import Manifest
+from crossling_ner.runtime.recipe import Recipe
 from crossling_ner.runtime.tag_set import TagSet
 from crossling_ner.runtime.tensors import tensor_bytes
 from crossling_ner.runtime.vocabulary import parse_namespace
-from crossling_ner.vectors.table import Entries, VectorTable
+from crossling_ner.vectors.table import Entries, VectorTable, as_entry, write_entries
 from crossling_ner.vectors.table_pieces import TablePieces
 
 # Training alone reads the first two, and loading sets the others anew.
 _NOT_READ = ("initializer", "regularizer", "stored", "stored_names")
 _DEFAULT_SCHEME = "iobes"
 
+IN_MEMORY = Path("<model>")
+"""The path of a model that lies in no file."""
+
 
 def table_name(path: str) -> str:
     """What a model calls the table that its config found at `path`, on any system."""
     return PureWindowsPath(path).name
+
+
+def table_prefix(path: str) -> str:
+    """What the names of that table's files start with, among a model's."""
+    return f"{TABLES}/{table_name(path)}/"
+
+
+def table_files(name: str, entries: Entries) -> dict[str, NDArray[Any]]:
+    """A table's `entries` as the files of a model that calls it `name`."""
+    return {table_prefix(name) + file: content for file, content in entries.items()}
 
 
 def is_safe_name(name: str) -> bool:
@@ -98,6 +111,35 @@ class StoredModel:
             types = self.tag_set(_DEFAULT_SCHEME).types  # which no scheme changes
             return ModelCard.of_config(self.json(CONFIG), types, self.json(MANIFEST).get("version"))
 
+    @property
+    def recipe(self) -> Recipe:
+        return self.manifest.recipe or Recipe.of_unrecorded(self.config)
+
+    def changed(
+        self,
+        *,
+        files: Entries | None = None,
+        weights: Mapping[str, NDArray[Any]] | None = None,
+        **manifest: Any,
+    ) -> "StoredModel":
+        """
+        A model that lies in no file, and shares with this one the tables that stay the same.
+
+        Args:
+            files: In place of all of its files.
+            weights: In place of all of its weights.
+            manifest: Entries of its manifest to set, as JSON values.
+        """
+        files = dict(self.files if files is None else files)
+        if manifest:
+            files[MANIFEST] = as_entry(json.loads(files[MANIFEST].tobytes()) | manifest)
+        model = StoredModel(IN_MEMORY, files, self.weights if weights is None else weights)
+        for folder, table in self._tables.items():
+            if files.get(f"{folder}codes.npy") is self.files[f"{folder}codes.npy"]:
+                model._tables[folder] = table
+                model._pieces |= {k: v for k, v in self._pieces.items() if k == folder}
+        return model
+
     def json(self, name: str) -> Any:
         """The value in the JSON file `name`."""
         return json.loads(self.files[name].tobytes())
@@ -112,7 +154,7 @@ class StoredModel:
 
     def table(self, path: str) -> VectorTable:
         """The model's own copy of the table that its config calls `path`."""
-        folder = f"{TABLES}/{table_name(path)}/"
+        folder = table_prefix(path)
         if folder not in self._tables:
             own = {n.removeprefix(folder): v for n, v in self.files.items() if n.startswith(folder)}
             self._tables[folder] = VectorTable(folder.rstrip("/"), own)
@@ -120,17 +162,12 @@ class StoredModel:
 
     def pieces(self, path: str) -> TablePieces:
         """The tokenizer of that table, which all the languages share."""
-        if path not in self._pieces:
-            self._pieces[path] = TablePieces(self.table(path))
-        return self._pieces[path]
+        folder = table_prefix(path)
+        if folder not in self._pieces:
+            self._pieces[folder] = TablePieces(self.table(path))
+        return self._pieces[folder]
 
     def unpack(self, folder: Path) -> None:
         """Write the files into `folder`, as they lie in an archive."""
-        for name, content in self.files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            with (folder / name).open("wb") as file:
-                if name.endswith(".npy"):
-                    np.save(file, content)
-                else:
-                    file.write(content.data)
+        write_entries(self.files, folder)
         (folder / PORTABLE_WEIGHTS).write_bytes(tensor_bytes(self.weights))

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from isal import isal_zlib
 from numpy.typing import NDArray
 
 Tensors = Mapping[str, NDArray[Any]]
@@ -16,15 +17,26 @@ _TYPES = {"BOOL": "?"} | {
 }
 
 
-def mapped(path: Path) -> NDArray[np.uint8]:
-    """The bytes of a file, which the system reads only as they are used."""
-    if not path.stat().st_size:
-        return np.empty(0, np.uint8)
-    return np.asarray(np.memmap(path, np.uint8, mode="r"))
+def looks_like_tensors(path: Path) -> bool:
+    """Whether the file at `path` starts as a safetensors file does."""
+    with path.open("rb") as file:
+        return file.read(_HEADER_START + 2)[_HEADER_START:] == b'{"'
 
 
-def looks_like_tensors(content: NDArray[np.uint8]) -> bool:
-    return content[_HEADER_START : _HEADER_START + 2].tobytes() == b'{"'
+def read_metadata(path: Path) -> dict[str, str]:
+    """The metadata of the file at `path`, without reading its arrays."""
+    with path.open("rb") as file:
+        size = int.from_bytes(file.read(_HEADER_START), "little")
+        return json.loads(file.read(min(size, path.stat().st_size))).get("__metadata__", {})
+
+
+def checksum(tensors: Tensors) -> str:
+    """A CRC-32 of the names, shapes and values of `tensors`."""
+    crc = 0
+    for name, array in sorted(tensors.items()):
+        crc = isal_zlib.crc32(f"{name} {array.dtype.str} {array.shape}".encode(), crc)
+        crc = isal_zlib.crc32(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data, crc)
+    return f"{crc:08x}"
 
 
 def read_tensors(content: NDArray[np.uint8]) -> tuple[dict[str, NDArray[Any]], dict[str, str]]:

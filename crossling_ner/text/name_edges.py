@@ -9,7 +9,7 @@ back into its name.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from functools import lru_cache
 from itertools import combinations, repeat
 
@@ -33,9 +33,9 @@ class NameEdges:
         prefixes: Mapping[str, float],
         endings: Mapping[str, float],
         edge_weights: Mapping[str, float],
-        known_names: Iterable[str] = (),
+        known_names: Container[str] = (),
     ) -> None:
-        self._known_names = frozenset(known_names)
+        self._known_names = known_names
         self._prefixes, self._endings, self._weights = prefixes, endings, edge_weights
         self._longest_prefix = max(map(len, prefixes), default=0)
         self._longest_ending = max(map(len, endings), default=0)

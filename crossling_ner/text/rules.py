@@ -1,14 +1,17 @@
 """How a language's raw text is split, and how that is learned from a corpus's tokens."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Container, Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import regex
 
+from crossling_ner.text.abbreviations import key as abbreviation_key
 from crossling_ner.text.abbreviations import learn_abbreviations
 from crossling_ner.text.characters import LETTER, MARK, UNSPACED_SCRIPTS, kind_of
+from crossling_ner.text.concealing import FEWEST_MENTIONS, HashedWords, may_be_kept, word_hash
+from crossling_ner.text.name_edges import LONGEST_AFFIX, in_small_letters
 from crossling_ner.text.normalising import normalise
 
 EDGE = " "
@@ -16,7 +19,13 @@ EDGE = " "
 # What happens to a mark: the characters show where the token boundaries fall.
 INSIDE, JOINS_LEFT, JOINS_RIGHT, ALONE = "aa", "a|", "|a", "||"
 
-_UNSPACED_WORD = regex.compile(rf"[{UNSPACED_SCRIPTS}]{{2,20}}")
+LONGEST_UNSPACED_WORD = 20
+
+_WORD_LISTS = (
+    *("whole", "unspaced_words", "known_names"),
+    *("abbreviations", "last_words", "first_words"),
+)
+_UNSPACED_WORD = regex.compile(rf"[{UNSPACED_SCRIPTS}]{{2,{LONGEST_UNSPACED_WORD}}}")
 _DIGIT = regex.compile(r"\d")
 _SAME_MARK = str.maketrans("’‐‑", "'--")
 _TYPED_FOR_APOSTROPHES = "‘`´′"
@@ -65,6 +74,38 @@ class SplittingRules:
     """Words that look like abbreviations, yet end sentences."""
     first_words: list[str] = field(default_factory=list)
     """Words that often begin a sentence, and are no names."""
+    hashed: bool = False
+    """Whether the lists above hold each word's `word_hash` in place of the word."""
+
+    def recogniser(self, words: Iterable[str]) -> Container[str]:
+        """What tells whether a normalised word is among `words`, one of these rules' lists."""
+        return HashedWords(words) if self.hashed else frozenset(map(normalise, words))
+
+    def concealed(self, tokens: Iterable[str] | None = None) -> "SplittingRules":
+        """
+        The rules as a model that is passed on may keep them: with hashes in place of words.
+
+        Args:
+            tokens: Those that they were learned from. What is rare among them is left out.
+        """
+        if self.hashed:
+            return self
+        mentions = None if tokens is None else _mentions_of_forms(tokens)
+
+        def is_common(word: str) -> bool:
+            return may_be_kept(word, FEWEST_MENTIONS if mentions is None else mentions[word])
+
+        lists: dict[str, Any] = {
+            name: sorted(map(word_hash, filter(is_common, map(normalise, getattr(self, name)))))
+            for name in _WORD_LISTS
+        }
+        return replace(
+            self,
+            prefixes={text: w for text, w in self.prefixes.items() if is_common(text + "|")},
+            endings={text: w for text, w in self.endings.items() if is_common("|" + text)},
+            hashed=True,
+            **lists,
+        )
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -73,6 +114,18 @@ class SplittingRules:
     def from_json(cls, stored: Mapping[str, Any]) -> "SplittingRules":
         """The rules that `to_json` gave, in this release or an earlier one."""
         return cls(**stored)
+
+
+def _mentions_of_forms(tokens: Iterable[str]) -> Counter[str]:
+    """How many `tokens` have each form that rules may list, or begin `thus|` or end `|thus`."""
+    mentions: Counter[str] = Counter()
+    for token, count in Counter(map(normalise, tokens)).items():
+        small = in_small_letters(token)
+        sizes = range(1, min(len(small), LONGEST_AFFIX) + 1)
+        affixes = [form for size in sizes for form in (small[:size] + "|", "|" + small[-size:])]
+        for form in {token, small, shape(token), abbreviation_key(token), *affixes}:
+            mentions[form] += count
+    return mentions
 
 
 def learn_rules(sentences: Iterable[Sequence[str]]) -> SplittingRules:

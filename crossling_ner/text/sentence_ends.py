@@ -58,9 +58,9 @@ def _closes(tokens: Sequence[str], position: int) -> bool:
 
 class SentenceEnds:
     def __init__(self, rules: SplittingRules) -> None:
-        self._abbreviations = frozenset(rules.abbreviations)
-        self._last_words = frozenset(rules.last_words)
-        self._first_words = frozenset(rules.first_words)
+        self._abbreviations = rules.recogniser(rules.abbreviations)
+        self._last_words = rules.recogniser(rules.last_words)
+        self._first_words = rules.recogniser(rules.first_words)
 
     def ends(self, tokens: Sequence[str], first: int, stop: Stop) -> bool:
         """Whether the sentence that began at `tokens[first]` ends at `stop`. A token follows it."""

@@ -16,7 +16,7 @@ from crossling_ner.text.characters import (
 )
 from crossling_ner.text.name_edges import NameEdges
 from crossling_ner.text.normalising import UNSEEN, is_normalised, normalise
-from crossling_ner.text.rules import ALONE, SplittingRules, context, shape
+from crossling_ner.text.rules import ALONE, LONGEST_UNSPACED_WORD, SplittingRules, context, shape
 from crossling_ner.text.units import UNSPACED_RUN, Units
 
 _GRAPHEME = regex.compile(GRAPHEME)
@@ -40,11 +40,12 @@ _LONGEST_WHOLE = 24
 class WordSplitter:
     def __init__(self, rules: SplittingRules) -> None:
         self._marks = rules.marks
-        self._whole = frozenset(map(normalise, rules.whole))
-        self._unspaced_words = frozenset(map(normalise, rules.unspaced_words))
-        self._longest_unspaced = max(map(len, self._unspaced_words), default=1)
+        self._whole = rules.recogniser(rules.whole)
+        self._unspaced_words = rules.recogniser(rules.unspaced_words)
+        self._longest_unspaced = LONGEST_UNSPACED_WORD if rules.unspaced_words else 1
         self._units = Units(rules.units) if rules.units else None
-        edges = NameEdges(rules.prefixes, rules.endings, rules.edge_weights, rules.known_names)
+        known_names = rules.recogniser(rules.known_names)
+        edges = NameEdges(rules.prefixes, rules.endings, rules.edge_weights, known_names)
         self._name_edges = edges if rules.edge_weights else None
         self._cut_off_words = {
             mark for mark in ",.:;?!)।።፣،" if context("a", mark, "") not in rules.marks

@@ -1,8 +1,5 @@
 """Taking a Hugging Face transformer apart: its tokenizer, its input embeddings and the rest."""
 
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,11 +14,7 @@ DEFAULT_MODEL = "FacebookAI/xlm-roberta-base"
 DEFAULT_REVISION = "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"
 
 _DEFAULT_WEIGHTS = "model.safetensors"
-_DEFAULT_WEIGHTS_BYTES = 1_115_567_652
 _DEFAULT_EMBEDDINGS = "roberta.embeddings.word_embeddings.weight"
-
-DownloadProgress = Callable[[int, int], None]
-"""Is told the bytes that have come, and the bytes in all."""
 
 
 class CannotLoad(UserError):
@@ -67,9 +60,7 @@ def load_pretrained(model: str, *, offline: bool = False) -> Pretrained:
     return _taken_apart(tokenizer, embeddings, network)
 
 
-def load_default_embeddings(
-    *, offline: bool = False, progress: DownloadProgress | None = None
-) -> Pretrained:
+def load_default_embeddings(*, offline: bool = False) -> Pretrained:
     """`load_pretrained` for `DEFAULT_MODEL` without its network, so it needs no PyTorch."""
     from huggingface_hub import hf_hub_download
     from safetensors import safe_open
@@ -81,8 +72,7 @@ def load_default_embeddings(
         )
 
     try:
-        rules = fetch(TOKENIZER_FILE)
-        weights = _watch_download(lambda: fetch(_DEFAULT_WEIGHTS), Path(rules), progress)
+        rules, weights = fetch(TOKENIZER_FILE), fetch(_DEFAULT_WEIGHTS)
     except Exception as error:  # each release of the hub's client has errors of its own
         raise CannotLoad(
             f"cannot download {DEFAULT_MODEL} ({shorten(str(error), 120)}); "
@@ -95,24 +85,6 @@ def load_default_embeddings(
     except Exception as error:  # as in load_pretrained
         raise _unreadable(str(Path(rules).parents[2]), error) from None
     return _taken_apart(tokenizer, embeddings, None)
-
-
-def _watch_download(
-    download: Callable[[], str], cached_sibling: Path, progress: DownloadProgress | None
-) -> str:
-    """The hub's client takes no callback, so this watches the unfinished file grow."""
-    if progress is None:
-        return download()
-    blobs = cached_sibling.parents[2] / "blobs"
-    with ThreadPoolExecutor(1) as pool:
-        path = pool.submit(download)
-        while wait([path], timeout=0.5).not_done:
-            with suppress(FileNotFoundError):  # it was finished just now
-                done = sum(part.stat().st_size for part in blobs.glob("*.incomplete"))
-                progress(min(done, _DEFAULT_WEIGHTS_BYTES), _DEFAULT_WEIGHTS_BYTES)
-    if path.exception() is None:
-        progress(_DEFAULT_WEIGHTS_BYTES, _DEFAULT_WEIGHTS_BYTES)
-    return path.result()
 
 
 def _unreadable(model: str, error: Exception) -> CannotLoad:

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path, PureWindowsPath
 
 from crossling_ner.errors import UserError
-from crossling_ner.locations import TABLES, VECTORS_VARIABLE, vectors_root
+from crossling_ner.locations import BUNDLED_SUBWORDS, TABLES, VECTORS_VARIABLE, vectors_root
 from crossling_ner.vectors.table import VectorTable
 
 
@@ -16,8 +16,11 @@ def table_folder(name: str) -> Path:
 
 
 def open_table(name: str) -> VectorTable:
+    """The table called `name`. The subword table is the package's, unless one was built here."""
     folder = table_folder(name)
     if not folder.exists():
+        if name == BUNDLED_SUBWORDS.name:
+            return VectorTable(BUNDLED_SUBWORDS)
         raise UserError(
             f"vector table {folder.name} is missing; make it with `{_command_for(folder.name)}`, "
             f"or set {VECTORS_VARIABLE} to the folder that has it",
@@ -71,7 +74,6 @@ def _command_for(name: str) -> str:
         "bilbowa": f"bilbowa --languages {' '.join(languages)}",
         "aligned": f"align --languages {' '.join(languages)}",
         "joined": f"join TABLE TABLE --language {language}",
-        "subwords": "subwords",
         "imported": f"import SOURCE --language {language}",
     }
     return "crossling-ner vectors " + arguments.get(

@@ -9,7 +9,6 @@ import numpy as np
 from crossling_ner.vectors.pretrained import (
     DEFAULT_MODEL,
     TOKENIZER_FILE,
-    DownloadProgress,
     load_default_embeddings,
     load_pretrained,
 )
@@ -26,19 +25,12 @@ def subword_table_name(model: str) -> str:
     return "multi.subwords-" + re.sub(r"[^\w.]+", "-", source).strip("-")[-100:]
 
 
-def has_subword_table(model: str = DEFAULT_MODEL) -> bool:
-    """Whether `cached_subword_table` has nothing to download or build."""
-    return table_folder(subword_table_name(model)).exists()
-
-
-def cached_subword_table(
-    model: str = DEFAULT_MODEL, *, offline: bool = False, progress: DownloadProgress | None = None
-) -> VectorTable:
+def cached_subword_table(model: str, *, offline: bool = False) -> VectorTable:
     """The table under the vectors root, which `build_subword_table` makes on the first call."""
     folder = table_folder(subword_table_name(model))
     if folder.exists():
         return VectorTable(folder)
-    return build_subword_table(model, folder, offline=offline, progress=progress)
+    return build_subword_table(model, folder, offline=offline)
 
 
 def build_subword_table(
@@ -48,17 +40,16 @@ def build_subword_table(
     width: int = 256,
     overwrite: bool = False,
     offline: bool = False,
-    progress: DownloadProgress | None = None,
 ) -> VectorTable:
     """
     `model` is a Hugging Face name or folder. Its embeddings are centred and reduced by PCA to
-    `width`. `progress` follows the download of the default model.
+    `width`.
     """
     refuse_to_overwrite(folder, overwrite)
     if not offline:
         logger.info("Building the subword table from %s; this is done once", model)
     if model == DEFAULT_MODEL:
-        pretrained = load_default_embeddings(offline=offline, progress=progress)
+        pretrained = load_default_embeddings(offline=offline)
     else:
         pretrained = load_pretrained(model, offline=offline)
     embeddings = pretrained.embeddings

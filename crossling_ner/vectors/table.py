@@ -1,4 +1,4 @@
-"""A compact, memory-mapped table of word vectors."""
+"""A compact table of word vectors."""
 
 import json
 import shutil
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from crossling_ner.errors import UserError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 PRECISIONS = ("int8", "float16", "float32")
 
 _LARGEST_FLOAT16_TABLE = 32_000_000  # values; past this, size matters more than the third digit
@@ -34,6 +34,9 @@ class VectorTable:
     A folder of `table.json`, `words.json`, and the arrays `rows`, `codes` and `scales`.
     Word `i` has the vector `codes[rows[i]] * scales[rows[i]]`, so words can share a row.
 
+    From format 2, a table with no `rows` has a row for each word, and one with `centroids` is
+    product-quantised: code `j` of a row chooses stretch `j` of its vector from `centroids[j]`.
+
     Args:
         folder: Where the table lies.
         entries: Its files, if it lies inside a model. `folder` then only names it in messages.
@@ -48,10 +51,12 @@ class VectorTable:
                 raise UserError("made by a newer release; upgrade crossling_ner", folder)
             # Read now, since an archive's folder is deleted once its model has been built.
             self.words: list[str] = self.json("words.json")
-            self.rows, self._codes, self._scales = (
-                self.array(f"{name}.npy") for name in ("rows", "codes", "scales")
-            )
-            self.width: int = self._codes.shape[1]
+            self._codes, self._scales = self.array("codes.npy"), self.array("scales.npy")
+            has_rows = self.facts["format"] == 1 or self.has("rows.npy")
+            self.rows = self.array("rows.npy") if has_rows else np.arange(len(self._codes))
+            self._centroids = self.array("centroids.npy") if self.has("centroids.npy") else None
+            stretch = 1 if self._centroids is None else self._centroids.shape[2]
+            self.width: int = self._codes.shape[1] * stretch
             if len(self.rows) != len(self.words) or self.rows.max() >= len(self._codes):
                 raise ValueError("its words and rows do not match")
         except (OSError, ValueError, EOFError, LookupError, TypeError) as error:
@@ -106,7 +111,33 @@ class VectorTable:
         return vectors
 
     def decode(self, rows: NDArray[np.integer] | slice) -> NDArray[np.float32]:
-        return np.multiply(self._codes[rows], self._scales[rows, None], dtype=np.float32)
+        """The vectors in these `rows`."""
+        values = self._codes[rows]
+        if self._centroids is not None:
+            stretches, choices, size = self._centroids.shape
+            places = values + np.arange(stretches) * choices
+            values = self._centroids.reshape(-1, size).take(places, axis=0).reshape(-1, self.width)
+        return np.multiply(values, self._scales[rows, None], dtype=np.float32)
+
+
+def read_entries(folder: Path) -> dict[str, NDArray[Any]]:
+    """The files of the table in `folder`, in memory."""
+    return {
+        path.name: np.load(path) if path.suffix == ".npy" else np.fromfile(path, np.uint8)
+        for path in folder.iterdir()
+        if path.is_file()
+    }
+
+
+def write_entries(entries: Entries, folder: Path) -> None:
+    """Write each of the `entries` as a file under `folder`."""
+    for name, content in entries.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        with (folder / name).open("wb") as file:
+            if name.endswith(".npy"):
+                np.save(file, content)
+            else:
+                file.write(content.data)
 
 
 def refuse_to_overwrite(folder: Path, overwrite: bool) -> None:
@@ -150,7 +181,7 @@ def write_table(
         )
         texts = {
             "words.json": list(words),
-            "table.json": {"format": FORMAT_VERSION, **(facts or {})},
+            "table.json": {"format": 1, **(facts or {})},  # it has nothing of a later format
         }
         for name, value in texts.items():
             (staging / name).write_text(json.dumps(value, ensure_ascii=False), encoding="utf-8")

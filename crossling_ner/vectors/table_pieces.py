@@ -1,6 +1,6 @@
 """The tokenizer that lies in a subword table."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -67,6 +67,14 @@ def _splitter_of(table: VectorTable) -> PieceSplitter:
         pieces, scores = zip(*rules["model"]["vocab"], strict=True)
         return UnigramSplitter(rules, pieces, scores)
     return LibrarySplitter(rules)
+
+
+def scored_pieces(table: VectorTable) -> Iterator[tuple[str, float]]:
+    """The pieces of a subword `table` with their log probabilities, if its tokenizer has any."""
+    if table.has(_SCORES_FILE):
+        yield from zip(table.words, table.array(_SCORES_FILE).tolist(), strict=False)
+    elif isinstance(pieces := table.json(TOKENIZER_FILE)["model"]["vocab"], list):
+        yield from map(tuple, pieces)
 
 
 def quick_tokenizer_files(table: VectorTable) -> dict[str, NDArray[Any]]:

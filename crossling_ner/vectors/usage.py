@@ -8,17 +8,18 @@ it has never seen.
 from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from crossling_ner.text.concealing import FEWEST_MENTIONS, may_be_kept, word_hash
 from crossling_ner.text.normalising import case_says_nothing, normalise
 from crossling_ner.text.word_shapes import romanised
-from crossling_ner.vectors.table import VectorTable, write_table
+from crossling_ner.vectors.table import FORMAT_VERSION, Entries, VectorTable, as_entry
 
 MAX_WORDS = 20_000_000
-MAX_TABLE_WORDS = 200_000
+MAX_TABLE_WORDS = 80_000
 
 COLUMNS = (
     "mentions",
@@ -40,6 +41,9 @@ FEATURES = len(COLUMNS) + 3
 
 BOUNDARY = 0
 """The number of the empty spelling, which stands between sentences."""
+
+Size = float | NDArray[Any]
+"""Of a text in tokens, or of each word's text. shape: (words, 1)"""
 
 _MAX_SPELLINGS = 1_000_000
 _MAX_KEY_CHARACTERS = 40
@@ -107,33 +111,70 @@ def number_text(sentences: Iterable[Sequence[str]]) -> NumberedText:
 
 
 class UsageCounts:
-    """For each of the `keys`, a row of `COLUMNS` in `counts`, from a text of `size` tokens."""
+    """
+    Args:
+        hashes: The `word_hash` of each `word_key`.
+        counts: For each of those, a row of `COLUMNS`.
+        size: Of the text, in tokens.
+    """
 
-    def __init__(self, keys: Sequence[str], counts: NDArray[np.float32], size: int) -> None:
-        self.keys, self.counts, self.size = keys, counts, size
-        self._rows = {key: row for row, key in enumerate(keys)}
+    def __init__(self, hashes: Sequence[str], counts: NDArray[np.float32], size: int) -> None:
+        self.hashes, self.counts, self.size = hashes, counts, size
+        self._rows = {hashed: row for row, hashed in enumerate(hashes)}
+
+    @classmethod
+    def of_keys(cls, keys: Sequence[str], counts: NDArray[np.float32], size: int) -> "UsageCounts":
+        """The `counts` of those `keys` that a model may keep."""
+        kept = [n for n, key in enumerate(keys) if may_be_kept(key, counts[n, 0])]
+        kept = kept[:MAX_TABLE_WORDS]
+        return cls([word_hash(keys[n]) for n in kept], counts[kept], size)
 
     @classmethod
     def from_table(cls, table: VectorTable) -> "UsageCounts":
-        return cls(table.words, table.decode(table.rows), table.facts["tokens"])
+        """A table of format 1 lists the keys themselves."""
+        counts, size = table.decode(table.rows), table.facts["tokens"]
+        if table.facts["format"] == 1:
+            return _ListedUsageCounts(table.words, counts, size)
+        return cls(table.words, counts, size)
 
-    def write(self, folder: Path) -> VectorTable:
-        facts = {"method": "usage", "tokens": self.size}
-        return write_table(folder, self.keys, self.counts, precision="float32", facts=facts)
+    def concealed(self) -> "UsageCounts":
+        """The counts as a new model may keep them."""
+        return self
+
+    def entries(self) -> Entries:
+        """The files of a table of these counts, of which there must be some."""
+        facts = {"format": FORMAT_VERSION, "method": "usage", "tokens": self.size}
+        return {
+            "table.json": as_entry(facts),
+            "words.json": as_entry(list(self.hashes)),
+            "codes.npy": self.counts,
+            "scales.npy": np.ones(len(self.counts), np.float16),
+        }
 
     def of(self, words: Sequence[str]) -> NDArray[np.float32]:
         """Each word's counts, which are zeros if the text lacks it. shape: (words, columns)"""
-        rows = np.array([self._rows.get(word_key(word), -1) for word in words], dtype=np.int64)
         counts = np.zeros((len(words), len(COLUMNS)), dtype=np.float32)
-        counts[rows >= 0] = self.counts[rows[rows >= 0]]
+        if self._rows:
+            row_of, filed = self._rows.get, self._filed_under
+            rows = np.array([row_of(filed(word_key(word)), -1) for word in words], dtype=np.int64)
+            counts[rows >= 0] = self.counts[rows[rows >= 0]]
         return counts
+
+    _filed_under = staticmethod(word_hash)
+
+
+class _ListedUsageCounts(UsageCounts):
+    _filed_under = staticmethod(str)  # type: ignore[assignment]
+
+    def concealed(self) -> UsageCounts:
+        return UsageCounts.of_keys(self.hashes, self.counts, self.size)
 
 
 NO_USAGE = UsageCounts([], np.empty((0, len(COLUMNS)), dtype=np.float32), 0)
 
 
 def count_usage(text: NumberedText) -> UsageCounts:
-    """The counts of the text's commonest `MAX_TABLE_WORDS` keys."""
+    """The counts of the text's commonest `MAX_TABLE_WORDS` keys, but for the rare ones."""
 
     def where(of_spellings: Iterable[bool]) -> NDArray[np.bool_]:
         return np.fromiter(of_spellings, dtype=np.bool_)[text.tokens]
@@ -167,15 +208,39 @@ def count_usage(text: NumberedText) -> UsageCounts:
         "after_uncommon": after(is_uncommon),
         "before_uncommon": before(is_uncommon),
     }
-    kept = slice(BOUNDARY + 1, MAX_TABLE_WORDS + 1)
+    kept = slice(BOUNDARY + 1, None)
     counts = [
         np.bincount(text.key_numbers[columns[name]], minlength=len(text.keys))[kept]
         for name in COLUMNS
     ]
-    return UsageCounts(text.keys[kept], np.stack(counts, axis=1).astype(np.float32), text.size)
+    table = np.stack(counts, axis=1).astype(np.float32)
+    return UsageCounts.of_keys(text.keys[kept], table, text.size)
 
 
-def usage_features(counts: NDArray[np.float32], size: float) -> NDArray[np.float32]:
+def as_in_new_text(
+    counts: NDArray[np.float32], size: Size, thinning_rate: float, random: np.random.Generator
+) -> tuple[NDArray[np.float32], Size]:
+    """
+    Training words' `counts`, and the `size` of their text, as words of new text would have them:
+    less one mention, since a training word is always in the text and a new one is not.
+
+    At the `thinning_rate`, they are of a smaller text, or of none, or of one without letter case.
+    """
+    mentions = counts[:, :1].astype(np.int64)
+    kept = np.maximum(mentions - 1, 0)
+    hides_case = False
+    if random.random() < thinning_rate:
+        share = 0.0 if random.random() < 0.25 else 50 ** -random.random()
+        kept, size = random.binomial(kept, share), size * share
+        hides_case = random.random() < 0.2
+    kept[kept < FEWEST_MENTIONS] = 0
+    drawn = random.binomial(kept, np.minimum(counts / np.maximum(mentions, 1), 1))
+    if hides_case:
+        drawn[:, CASE_COLUMNS] = 0
+    return drawn.astype(np.float32), size
+
+
+def usage_features(counts: NDArray[np.float32], size: Size) -> NDArray[np.float32]:
     """
     What a model reads of the `counts` from a text of `size` tokens: shares, drawn towards zero
     where there are few mentions. An unseen word has only zeros. shape: (words, FEATURES)
@@ -185,6 +250,6 @@ def usage_features(counts: NDArray[np.float32], size: float) -> NDArray[np.float
         counts / (mentions + 0.5),
         (capitalised - small) / (capitalised + small + 0.5),
         np.log1p(mentions) / 5,
-        np.log1p(np.maximum(mentions - 1, 0) * 10_000 / max(size, 1)) / 3,
+        np.log1p(np.maximum(mentions - 1, 0) * 10_000 / np.maximum(size, 1)) / 3,
     ]
     return np.concatenate(features, axis=1, dtype=np.float32)

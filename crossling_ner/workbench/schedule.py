@@ -2,7 +2,6 @@
 
 from typing import Any, NamedTuple
 
-from crossling_ner.vectors.subwords import has_subword_table
 from crossling_ner.workbench.project import Project
 from crossling_ner.workbench.rounds import Round, latest_round
 from crossling_ner.workbench.settings import read_settings
@@ -40,7 +39,7 @@ def backlog(project: Project) -> Backlog:
     recipe = {
         "language": settings.language,
         "types": sorted(settings.types),
-        "base": (has_subword_table() and settings.base) or None,
+        "base": settings.base,
     }
     since, trained_on = (latest.last_answer, latest.trained_on) if latest else (0, 0)
     count, held_out, newer = project.rows(

@@ -3,36 +3,40 @@
 import hashlib
 import json
 import logging
-import shutil
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from allennlp.common import Params
+import numpy as np
 
 from crossling_ner import __version__
 from crossling_ner.corpus.catalogue import CORPORA
+from crossling_ner.corpus.datasets import Dataset
 from crossling_ner.corpus.sentence import ANY_LANGUAGE
 from crossling_ner.corpus.source import Source
-from crossling_ner.corpus.writing import json_line
-from crossling_ner.data.datasets import Dataset
 from crossling_ner.errors import UserError
-from crossling_ner.files import written_whole
-from crossling_ner.fitting.base_transfer import open_base
-from crossling_ner.fitting.full_disk import full_disk_as_user_error
-from crossling_ner.fitting.progress import ProgressCallback, ignore
-from crossling_ner.fitting.quiet_training import train
-from crossling_ner.locations import CONFIGS
-from crossling_ner.runtime.bases import as_base
-from crossling_ner.runtime.card import ModelCard, TrainingCorpus, describe_parts
+from crossling_ner.files import written_aside
+from crossling_ner.fitting.from_base import examples_of, types_by_language
+from crossling_ner.fitting.progress import Progress, ProgressCallback, ignore
+from crossling_ner.learning.examples import Example
+from crossling_ner.learning.pretraining import Pretraining
+from crossling_ner.learning.starting import Outfit, fitted_out
+from crossling_ner.learning.untrained import untrained_base
+from crossling_ner.locations import BUNDLED_SUBWORDS, CONFIG
+from crossling_ner.runtime.bases import BaseModel, as_base
+from crossling_ner.runtime.card import SUBWORD_CREDIT, ModelCard, TrainingCorpus, describe_parts
+from crossling_ner.runtime.manifest import ARCHIVE_FORMAT
 from crossling_ner.runtime.model_file import write_model_file
-from crossling_ner.runtime.opening import open_model
-from crossling_ner.vectors.subwords import cached_subword_table
+from crossling_ner.runtime.opening import open_base
+from crossling_ner.runtime.stored import StoredModel
+from crossling_ner.runtime.tensors import read_tensors, tensor_bytes
+from crossling_ner.runtime.vocabulary import namespace_file, types_of
+from crossling_ner.vectors.table import as_entry, read_entries
 
 logger = logging.getLogger(__name__)
 
-_BATCH_TOKENS = 800  # as in lib/base.libsonnet
-_MOST_BATCHES = 600
+_SETTINGS = {"dropout": 0.25, "output_dropout": 0.15, "caseless_rate": 0.25, "loss_per": "token"}
+_THINNING_RATE = 0.5
 
 
 @dataclass(frozen=True)
@@ -47,89 +51,124 @@ class BaseJob:
     """Each with the name of its language. Files under one name share their usage counts."""
     epochs: int
     """Each is 480,000 tokens, or about one pass over corpora that are smaller."""
-    credits: Mapping[str, Credit]
+    credits: Mapping[str, Credit] = field(default_factory=dict)
     """For the card, by those names. A known corpus has its own."""
+    model_labelled: Collection[str] = ()
+    """Those of the names whose labels are a model's."""
+    types: Collection[str] | None = None
+    """Those that the base gives when it tags by itself; by default all."""
     start: str | None = None
     """A base to go on from."""
     subwords: bool = True
     version: str = "1"
     seed: int = 1
-    cuda_device: int = -1
 
 
 def build_base(job: BaseJob, out: Path, progress: ProgressCallback = ignore) -> None:
     """Train the base of `job` into the file `out`. The same call resumes an interrupted one."""
     start = open_base(job.start) if job.start else None
-    if start and job.subwords and not start.has_subwords:
-        raise UserError("has no subword vectors; add --no-subwords", job.start)
+    if start and job.subwords != start.has_subwords:
+        cure = "add" if job.subwords else "leave out"
+        has = "has no" if job.subwords else "has"
+        raise UserError(f"{has} subword vectors; {cure} --no-subwords", job.start)
     if unknown := set(job.credits) - {language for language, _ in job.corpora}:
         logger.warning("The credits name %s, which no --corpus does", ", ".join(sorted(unknown)))
     datasets = [Dataset.read(source, language) for language, source in job.corpora]
     if not any(dataset.found_types for dataset in datasets):
         raise UserError("no entities to learn from; check `tag_column`", datasets[0].path)
-    table = cached_subword_table() if job.subwords else None
-    if start:
-        start.weights_for(table)  # a wrong table is better found before the data is read again
+    examples = list(examples_of(datasets))
+    untrained = _starting_model(job, start, datasets, examples)
+    training = Pretraining(untrained, examples, job.model_labelled, job.epochs, job.seed)
+    checkpoint = out.with_name(out.name + ".checkpoint")
+    _train(training, job.epochs, checkpoint, _fingerprint(job, examples), progress)
 
-    work = out.resolve().with_name(out.name + ".unfinished")
-    with full_disk_as_user_error(work):
-        tokens = sum(map(Dataset.token_count, datasets))
-        arguments = {
-            "train": _write_inputs(datasets, work),
-            "subwords": str(table.folder.resolve()) if table else None,
-            "epochs": job.epochs,
-            "batches": min(_MOST_BATCHES, 1 + tokens // _BATCH_TOKENS),
-            "start": job.start,
-            "seed": job.seed,
-            "cuda_device": job.cuda_device,
-        }
-        listed = ", ".join(f"{name}={json.dumps(value)}" for name, value in arguments.items())
-        library = json.dumps(str(CONFIGS / "lib/base.libsonnet"))
-        config = work / "base.jsonnet"
-        config.write_text(f"(import {library}).experiment({listed})\n", encoding="utf-8")
-        train(Params.from_file(config), work / "run", "Pretraining", progress)
-        write_base(job, datasets, work / "run", out)
-    shutil.rmtree(work)
-
-
-def write_base(job: BaseJob, datasets: Sequence[Dataset], trained: Path, out: Path) -> None:
-    """Make the base file `out` of the finished training in the folder `trained`."""
-    model = open_model(trained)
+    model = _for_any_language(training.model, job.types)
     corpora = [
-        _described(source, dataset, job.credits.get(dataset.language))
+        _described(source, dataset, job.credits.get(dataset.language, Credit()))
         for (_, source), dataset in zip(job.corpora, datasets, strict=True)
     ]
-    start = open_base(job.start) if job.start else None
-    title = f"the base {out.stem} {job.version}"
+    inherited = start.stored.card.corpora if start else ()
+    names = {corpus.name for corpus in corpora}
     card = ModelCard(
         languages=[ANY_LANGUAGE],
-        types={ANY_LANGUAGE: sorted(frozenset().union(*(each.types for each in datasets)))},
-        corpora=list(dict.fromkeys([*corpora, *(start.stored.card.corpora if start else ())])),
-        recipe=f"{title}, {job.epochs} epochs: {describe_parts(model.config)}",
+        types=model.tag_set("iobes").types,
+        corpora=list(dict.fromkeys([*corpora, *(c for c in inherited if c.name not in names)])),
+        recipe=f"the base {out.stem} {job.version}, {job.epochs} epochs: "
+        + describe_parts(model.config),
         base=start.name if start else None,
         version=__version__,
+        lists=[],
+        credits=[SUBWORD_CREDIT] if job.subwords else [],
     )
     write_model_file(as_base(model, out.stem, job.version, card.to_json()), out)
+    checkpoint.unlink()
 
 
-def _write_inputs(datasets: Sequence[Dataset], folder: Path) -> dict[str, list[dict[str, object]]]:
-    """Each file is named by its content, so that a run never resumes on other sentences."""
-    folder.mkdir(parents=True, exist_ok=True)
-    files: dict[str, list[dict[str, object]]] = {}
-    for dataset in datasets:
-        text = "".join(json_line(sentence.to_json()) for sentence in dataset.sentences)
-        path = folder / f"{hashlib.sha256(text.encode()).hexdigest()[:16]}.jsonl"
-        with written_whole(path) as file:
-            file.write(text)
-        entry: dict[str, object] = {"path": str(path), "types": sorted(dataset.types)}
-        files.setdefault(dataset.language, []).append(entry)
-    return files
+def _starting_model(
+    job: BaseJob, start: BaseModel | None, datasets: Sequence[Dataset], examples: Sequence[Example]
+) -> StoredModel:
+    types = types_by_language(datasets)
+    if start:
+        old = start.whole()
+    else:
+        table = read_entries(BUNDLED_SUBWORDS) if job.subwords else None
+        old = untrained_base(set().union(*types.values()), table, job.seed)
+    outfit = Outfit(
+        languages=list(types),
+        types=types,
+        tag_scheme="iobes",
+        settings=_SETTINGS,
+        thinning_rate=_THINNING_RATE,
+    )
+    return fitted_out(old, outfit, examples, job.seed)
 
 
-def _described(source: Source, dataset: Dataset, given: Credit | None) -> TrainingCorpus:
+def _train(
+    training: Pretraining, epochs: int, checkpoint: Path, job: str, progress: ProgressCallback
+) -> None:
+    """The `checkpoint` is resumed if it is of the `job` with this fingerprint."""
+    finished = 0
+    if checkpoint.is_file():
+        arrays, facts = read_tensors(np.fromfile(checkpoint, np.uint8))
+        if facts.get("job") != job:
+            raise UserError("is of a run with other data or settings; delete it", checkpoint)
+        training.resume(arrays)
+        finished = int(facts["epochs"])
+        logger.info("Resuming after epoch %d", finished)
+
+    def report(done: int) -> None:
+        progress(Progress("Pretraining", done, epochs * training.batches, finished, epochs))
+
+    while finished < epochs:
+        training.run_epoch(finished, report)
+        finished += 1
+        with written_aside(checkpoint) as partial:
+            facts = {"job": job, "epochs": str(finished)}
+            partial.write_bytes(tensor_bytes(training.checkpoint(), facts))
+        report(finished * training.batches)
+
+
+def _for_any_language(model: StoredModel, types: Collection[str] | None) -> StoredModel:
+    own = {f"vocabulary/{types_of(language)}.txt" for language in [*model.languages, ANY_LANGUAGE]}
+    files = {name: file for name, file in model.files.items() if name not in own}
+    files[CONFIG] = as_entry({"model": model.config | {"languages": [ANY_LANGUAGE]}})
+    if types:
+        files |= namespace_file(types_of(ANY_LANGUAGE), sorted(types))
+    return model.changed(files=files, format=ARCHIVE_FORMAT)
+
+
+def _fingerprint(job: BaseJob, examples: Sequence[Example]) -> str:
+    settings = [job.epochs, sorted(job.model_labelled), job.start, job.subwords, job.seed]
+    digest = hashlib.sha256(json.dumps(settings).encode())
+    for language, tokens, spans, types in examples:
+        digest.update(json.dumps([language, tokens, spans, sorted(types)]).encode())
+    return digest.hexdigest()
+
+
+def _described(source: Source, dataset: Dataset, given: Credit) -> TrainingCorpus:
     count = len(dataset.sentences)
     if known := CORPORA.get(source.path):
         return TrainingCorpus(known.name, dataset.language, count, known.credit, known.terms)
     # Corpora are often a `train.txt` each, which their folders tell apart.
     name = "/".join(Path(dataset.path).resolve().parts[-2:])
-    return TrainingCorpus(name, dataset.language, count, **asdict(given or Credit()))
+    return TrainingCorpus(name, dataset.language, count, given.credit, given.terms)

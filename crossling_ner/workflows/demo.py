@@ -1,53 +1,49 @@
-"""The paper's joint model, trained on the bundled sample."""
+"""The user's whole job, on the bundled sample: from tagged sentences and articles to a table."""
 
-import os
 import shlex
-import shutil
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from allennlp.common import Params
-
-import crossling_ner
-from crossling_ner.fitting.quiet_training import train_quietly
-from crossling_ner.locations import (
-    ARCHIVE,
-    CONFIGS,
-    DATA_VARIABLE,
-    MODEL_FILE,
-    SAMPLE,
-    VECTORS_VARIABLE,
-)
-from crossling_ner.runtime.model_file import write_model_file
+from crossling_ner.fitting.api import fit
+from crossling_ner.fitting.progress import shown_on_stderr
+from crossling_ner.locations import SAMPLE
 from crossling_ner.tagging.display import as_terminal_text
-from crossling_ner.tagging.evaluation import evaluate
+from crossling_ner.tagging.names import Name, NameTable, write_names
 
-_NEW_SENTENCES = {
-    "de": "Am Freitag reiste Greta Lindhorst von Hamburg nach Porto. "
-    "Dort besuchte sie die Nordwerft AG.",
-    "nl": "Volgens Daan Verhoeven opent Havenwerf NV volgend jaar een kantoor in Leiden.",
-}
+_SENTENCES = SAMPLE / "data/conll2003/eng.train"
+_ARTICLES = SAMPLE / "articles"
+TABLE_FILE = "names.xlsx"
 
 
 def run_demo(out: Path, colour: bool) -> Iterator[str]:
-    """Yields the report, a paragraph at a time. Points this process's data roots at the sample."""
-    os.environ[DATA_VARIABLE] = str(SAMPLE / "data")
-    os.environ[VECTORS_VARIABLE] = str(SAMPLE / "vectors")
+    """Train a model into `out`, write the table beside it, and yield the report in pieces."""
     yield (
-        "Training de_nl_both (German, helped by Dutch) on the bundled sample.\n"
-        "The sample is a toy: a few hundred model-written, model-labelled sentences.\n"
-        "Its scores say nothing of real text.\n"
+        "1. Learning from the sample's tagged sentences.\n"
+        "   The sample is a toy, model-written and model-labelled, and says nothing of real text.\n"
     )
-    out.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory() as folder:
-        params = Params.from_file(CONFIGS / "de_nl_both.jsonnet")
-        shutil.move(train_quietly(params, Path(folder), "Training"), out / ARCHIVE)
-        write_model_file(Path(folder), out / MODEL_FILE)
+    with shown_on_stderr() as progress:
+        tagger = fit(
+            _SENTENCES, out=out, language="en", dev=False, force=True, progress=progress
+        ).tagger
 
-    tagger = crossling_ner.load(out)
-    scores = evaluate(tagger, "europarl_de:test").scores
-    yield f"\nHeld-out German sentences of the sample:\n\n{scores.table()}\n\nNew sentences:\n\n"
-    for language, text in _NEW_SENTENCES.items():
-        yield from as_terminal_text([tagger.tag(text, language)], tagger.types(language), colour)
-    yield f"\nTag your own text: crossling-ner tag {shlex.quote(str(out))} FILE --language de\n"
+    articles = sorted(_ARTICLES.glob("*.txt"))
+    results = [tagger.tag(article.read_text(encoding="utf-8")) for article in articles]
+    yield f"\n2. Reading {len(articles)} articles. This is {articles[0].name}:\n\n"
+    yield from as_terminal_text(results[:1], tagger.types(), colour)
+
+    table = NameTable()
+    for article, result in zip(articles, results, strict=True):
+        table.add(article.name, result)
+    write_names(table, out / TABLE_FILE)
+    yield f"\n3. Who and what is in them, as {out / TABLE_FILE} has it:\n\n"
+    yield f"{'name':22}{'type':6}{'count':>5}  variants\n"
+    yield from map(_row, table.names())
+    yield (
+        "\nMark and read your own documents:  crossling-ner annotate\n"
+        f"Or try this model on them:         crossling-ner names {shlex.quote(str(out))} "
+        "FOLDER --out names.xlsx\n"
+    )
+
+
+def _row(name: Name) -> str:
+    return f"{name.name:22}{name.type:6}{name.count:5}  {name.variants}".rstrip() + "\n"

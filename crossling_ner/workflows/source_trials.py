@@ -1,12 +1,12 @@
 """Which language helps mine? A short `fit` with each candidate, scored on the same sentences."""
 
 import logging
-import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from crossling_ner.errors import UserError
+from crossling_ner.fitting.holding_out import held_out_positions
 from crossling_ner.fitting.progress import ProgressCallback, ignore
 from crossling_ner.fitting.request import FitJob
 from crossling_ner.fitting.running import prepared
@@ -46,15 +46,17 @@ def try_sources(job: FitJob, work: Path, progress: ProgressCallback = ignore) ->
     job.check()
     answers: dict[tuple[str, ...], Answers] = {}
     with prepared(job, Workspace(work), force=True, progress=progress) as training:
-        held_out, dev = training.data.to_score(job.seed)
+        data = training.data
+        held_out = [] if data.dev else held_out_positions(data.scorable, job.seed)
+        dev = data.dev.sentences if data.dev else [data.scorable[n] for n in held_out]
         if not any(sentence.spans for sentence in dev):
             raise UserError("the sentences to score on have no entities; give a --dev that has")
         logger.info("Each trial is scored on %s sentences, %s", f"{len(dev):,}", how_scored(dev))
         for chosen in dict.fromkeys([(), *((name,) for name in languages), languages]):
             stage = f"With {' + '.join(chosen) or 'no source'}"
-            folder = _with_only(chosen, training).run(stage, held_out, dev).folder
-            answers[chosen] = answers_of(folder, dev, job.language, job.device)
-            shutil.rmtree(folder)
+            trained = _with_only(chosen, training).run(stage, held_out, dev)
+            answers[chosen] = answers_of(trained.model, dev, job.language, job.device)
+            trained.discard()
     trials = [
         Trial(
             chosen,
@@ -69,13 +71,14 @@ def try_sources(job: FitJob, work: Path, progress: ProgressCallback = ignore) ->
 
 def _with_only(sources: Sequence[str], training: Training) -> Training:
     job, data, resources = training.job, training.data, training.resources
-    tables = resources.arguments.get("tables", {})
-    tables = {name: table for name, table in tables.items() if name in (job.language, *sources)}
+    tables = {
+        k: table for k, table in resources.word_tables.items() if k in (job.language, *sources)
+    }
     return replace(
         training,
         job=replace(job, sources=[source for source in job.sources if source[0] in sources]),
         data=replace(data, sources=[own for own in data.sources if own.language in sources]),
-        resources=replace(resources, arguments=resources.arguments | {"tables": tables}),
+        resources=replace(resources, word_tables=tables),
     )
 
 

@@ -9,7 +9,7 @@ from transformers import AutoModel
 
 import crossling_ner
 from crossling_ner.fitting import plan
-from crossling_ner.fitting.quiet_training import ProgressDisplay, train_quietly
+from crossling_ner.training.quiet_training import ProgressDisplay, train_quietly
 from crossling_ner.vectors import subwords
 from crossling_ner.vectors.pretrained import CannotLoad
 from tests.training_tools import sample

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
+from crossling_ner.fitting.base_transfer import start_from_base
 
 import crossling_ner
 from crossling_ner.commands.main import main
@@ -14,7 +15,6 @@ from crossling_ner.corpus import Span
 from crossling_ner.corpus.sentence import ANY_LANGUAGE
 from crossling_ner.errors import UserError
 from crossling_ner.fitting import plan, resources
-from crossling_ner.fitting.base_transfer import start_from_base
 from crossling_ner.fitting.request import FitJob
 from crossling_ner.fitting.untagged import untagged_text
 from crossling_ner.locations import VECTORS_VARIABLE

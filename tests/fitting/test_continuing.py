@@ -5,9 +5,9 @@ import pytest
 import torch
 from allennlp.data import Vocabulary
 
-from crossling_ner.fitting.continuing import copy_weights
 from crossling_ner.locations import CONFIGS
 from crossling_ner.modules.embedders.suffix import Suffix
+from crossling_ner.training.continuing import copy_weights
 
 
 def test_an_ending_keeps_its_vector_when_others_gain_rows():

@@ -77,7 +77,6 @@ local gentleProjector = {
         dropout: 0.5,
         output_dropout: if schedule == 'minibatch' then 0.3 else 0,
         loss_weights: loss_weights,
-        [if schedule == 'minibatch' then 'bfloat16']: true,
       },
       trainer+: { validation_metric: '+pooled_f1' },
     }

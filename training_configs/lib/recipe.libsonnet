@@ -1,9 +1,8 @@
-// What `crossling-ner fit` trains: every part shared but the word vectors and their projector, and a CRF on top.
+// What `crossling-ner fit` trains with no base: every part shared but the word vectors and their projector, and a CRF on top.
 // `encoder` names a transformer to fine-tune beside the other embedders.
 // The network and its rates are decided here. What depends on the data is `fit`'s to give:
 // `repeats`, `epochs`, `tag_scheme`, the first epoch that may be kept, and a file of `splitting` rules for raw text.
-// `base` is a pretrained model to start from, and `text` has the tables made from the target's text.
-// `self_training` has the arguments of the callback `self_train`.
+// `text` has the table of usage that was made from the target's text.
 // `has_ample_data` says that the target has many tagged sentences and a large word table.
 local parts = import 'parts.libsonnet';
 
@@ -27,10 +26,7 @@ local parts = import 'parts.libsonnet';
     offline=false,
     keep_from_epoch=1,
     splitting=null,
-    base=null,
-    is_pretrained=false,
     text={},
-    self_training=null,
     has_ample_data=false,
   )::
     local old = if start == null then {} else start.model.embedders;
@@ -41,13 +37,12 @@ local parts = import 'parts.libsonnet';
     local fine_tunes = transformers != [];
     // On top of word vectors, a larger model that learns more slowly does better.
     local size = if !has_vectors then { hidden: 100, lr: 0.005, word_lr: 0.002 } else { hidden: 150, lr: 0.003, word_lr: 0.0005 };
-    local lr = if is_pretrained then 0.002 else size.lr;
-    local reads_text = text != {} || base != null;
+    local reads_text = text != {};
     // One language's vectors need no map into a common space.
     local projects = tables != {} && std.length(languages) > 1;
 
     parts.tagger(languages, if start == null then tag_scheme else start.model.tag_scheme, seed)
-    + parts.minibatch(epochs, repeats=repeats, batch_size=if fine_tunes || is_pretrained then 16 else 32, lr=lr, word_lr=size.word_lr)
+    + parts.minibatch(epochs, repeats=repeats, batch_size=if fine_tunes then 16 else 32, lr=size.lr, word_lr=size.word_lr)
     + {
       train_data_path: train,
       [if dev != null then 'validation_data_path']: dev,
@@ -67,8 +62,7 @@ local parts = import 'parts.libsonnet';
           [if subwords != null then 'subwords']: { type: 'subwords', table: subwords, size: 200, pooling: 'max' },
           [if encoder != null then 'transformer']: { type: 'transformer', pretrained: encoder, offline: offline },
           [if lists != {} then 'gazetteer']: { type: 'gazetteer', lists: lists },
-          [if reads_text then 'usage']: { type: 'usage', tables: { [if 'usage' in text then languages[0]]: text.usage } },
-          [if 'neighbours' in text then 'neighbours']: { type: 'neighbours', table: text.neighbours, language: languages[0] },
+          [if reads_text then 'usage']: { type: 'usage', tables: { [languages[0]]: text.usage } },
         },
         encoder: { type: 'bilstm', hidden_size: size.hidden },
         decoder: { type: 'crf' },
@@ -91,20 +85,6 @@ local parts = import 'parts.libsonnet';
          model+: { embedders+: { ngrams:: null }, caseless_rate: 0.1 },
          trainer+: { optimizer+: { word_lr: 0.002 } },
        })
-    // A base's own sizes replace those above.
-    + (if base == null then {} else {
-         model+: {
-           embedders+: {
-             [name]+: base.embedders[name] + (if name == 'subwords' then { table: subwords } else {})
-             for name in std.objectFields(base.embedders)
-             if name != 'subwords' || subwords != null
-           },
-           encoder: base.encoder,
-           caseless_rate: 0.1,
-         },
-         trainer+: { callbacks+: [{ type: 'start_from_base', base: base.name, subwords: subwords }] },
-       } + { model+: { embedders+: { usage+: { thinning_rate: 0 } } } })
-    + { trainer+: { callbacks+: if self_training == null then [] else [{ type: 'self_train' } + self_training] } }
     // A transformer learns slowly, at a rate that falls to nothing in place of the average.
     + (if !fine_tunes then {} else {
          trainer+: {

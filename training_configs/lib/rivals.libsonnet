@@ -13,7 +13,7 @@ local gru(size) = { type: 'gru', hidden_size: size, bidirectional: true };
     lecture.blstm(hidden_size=100),
     lecture.crf,
     languages=[language],
-  ) + { model+: { bfloat16: true } },
+  ),
 
   // Yang et al. 2016: GRUs and a CRF. `sources` share only the character level.
   yang(language, sources=[]):: lecture.network(

@@ -18,7 +18,7 @@ local run(name, language, published, sources=[], options={}) = {
 };
 local no_base = { base: null };
 // Dutch dev gains nothing from the rest of the 12 to 16 epochs that these corpora would get.
-local quick = no_base { epochs: 8, changes: '{ model+: { bfloat16: true } }' };
+local quick = no_base { epochs: 8 };
 
 {
   title: '`fit` on the paper\'s languages',

@@ -3,7 +3,7 @@ local lecture = import '../lib/lecture.libsonnet';
 // tools/make_name_lists.py writes them.
 local lists = { [type]: 'out/names/%s.txt' % type for type in ['LOC', 'MISC', 'ORG', 'PER'] };
 local withLists = (import '../lecture/blstm_cnn_emb_lex.jsonnet') + {
-  model+: { embedders+: { lex: lecture.lexicon(lists, training_names=false) }, bfloat16: true },
+  model+: { embedders+: { lex: lecture.lexicon(lists, training_names=false) } },
 };
 
 {

@@ -1,7 +1,5 @@
 """The paper's character CNN (section 3.1)."""
 
-from collections.abc import Sequence
-
 import torch
 import torch.nn.functional as F
 from allennlp.data import Vocabulary
@@ -86,15 +84,6 @@ class CharacterCnn(SpellingEmbedder):
         super().__init__(vocab, max_characters, romanise)
         convolution = OneHotConvolution(self.speller.alphabet_size, max_width, filters)
         self.encoder = TokenCharactersEncoder(torch.nn.Identity(), convolution)
-
-    def forward(self, words: Sequence[str], language: str) -> torch.Tensor:
-        if not self.training or self.device.type != "cpu":
-            return super().forward(words, language)
-        # Only training waits for Numba to load.
-        from crossling_ner.modules.embedders.compiled_convolution import best_scores
-
-        convolution = self.convolution
-        return best_scores(convolution.weight, *self.speller.spell(words)) + convolution.bias
 
     @property
     def convolution(self) -> OneHotConvolution:

@@ -5,14 +5,13 @@ from typing import Any, Optional
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 
 from crossling_ner.modules.embedders.base import Embedder, WordEmbedder
 from crossling_ner.vectors.usage import (
-    CASE_COLUMNS,
     FEATURES,
     NO_USAGE,
     UsageCounts,
+    as_in_new_text,
     count_usage,
     number_text,
     usage_features,
@@ -60,22 +59,7 @@ class Usage(WordEmbedder):
         usage = self._stored.get(language, fallback)
         counts, size = usage.of(words), float(usage.size)
         if self.training:
-            counts, size = self._as_in_new_text(counts, size)
+            random = np.random.default_rng(np.random.randint(2**31))
+            counts, size = as_in_new_text(counts, size, self._thinning_rate, random)
         features = torch.from_numpy(usage_features(counts, size)).to(self.device)
         return self.linear(2 * features).tanh()
-
-    def _as_in_new_text(
-        self, counts: NDArray[np.float32], size: float
-    ) -> tuple[NDArray[np.float32], float]:
-        """Less one mention, since a training word is always in the text and a new one is not."""
-        mentions = counts[:, :1].astype(np.int64)
-        kept = np.maximum(mentions - 1, 0)
-        hides_case = False
-        if np.random.random() < self._thinning_rate:
-            share = 0.0 if np.random.random() < 0.25 else 50 ** -np.random.random()
-            kept, size = np.random.binomial(kept, share), size * share
-            hides_case = np.random.random() < 0.2
-        drawn = np.random.binomial(kept, np.minimum(counts / np.maximum(mentions, 1), 1))
-        if hides_case:
-            drawn[:, CASE_COLUMNS] = 0
-        return drawn.astype(np.float32), size

@@ -1,11 +1,12 @@
 """Tagged sentences together with the types that they were annotated for."""
 
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from crossling_ner.corpus import Sentence
+from crossling_ner.corpus.sentence import NO_NAME, check_language_name
 from crossling_ner.corpus.source import Source
-from crossling_ner.data.namespaces import check_language
 from crossling_ner.errors import UserError
 from crossling_ner.limits import MAX_ENTITY_TOKENS
 
@@ -18,6 +19,8 @@ class Dataset:
     sentences: Sequence[Sentence] = field(repr=False)
     types: frozenset[str]
     """What the annotator looked for. Here O says that a token is none of these, and no more."""
+    is_partial: bool = False
+    """Whether some names of other types are marked too, and perhaps stretches of `NO_NAME`."""
 
     @classmethod
     def read(cls, source: Source, language: str) -> "Dataset":
@@ -26,7 +29,7 @@ class Dataset:
         return cls(language, corpus.path, corpus.sentences, corpus.types)
 
     def __post_init__(self) -> None:
-        check_language(self.language)
+        check_language_name(self.language)
         for sentence in self.sentences:
             for start, end, name in sentence.spans:
                 if end - start > MAX_ENTITY_TOKENS:
@@ -34,7 +37,7 @@ class Dataset:
                         f"this {name} is over the limit of {MAX_ENTITY_TOKENS:,} tokens; "
                         "check the tag column"
                     )
-                elif name not in self.types:
+                elif name not in self.types and not self.is_partial:
                     fault = (
                         f"{name} is not one of the types {', '.join(sorted(self.types))}; "
                         "add it to them, or rename or drop it with `type_map`"
@@ -53,7 +56,7 @@ class Dataset:
     @property
     def found_types(self) -> frozenset[str]:
         """The types that the sentences have an example of."""
-        return frozenset(span.type for sentence in self.sentences for span in sentence.spans)
+        return frozenset(span.type for s in self.sentences for span in s.spans) - {NO_NAME}
 
     @property
     def has_raw_text(self) -> bool:
@@ -61,6 +64,19 @@ class Dataset:
 
     def token_count(self) -> int:
         return sum(len(sentence.tokens) for sentence in self.sentences)
+
+
+def tokens_by_language(datasets: Iterable[Dataset]) -> dict[str, int]:
+    tokens: Counter[str] = Counter()
+    for dataset in datasets:
+        tokens[dataset.language] += dataset.token_count()
+    return dict(+tokens)
+
+
+def with_names_only(sentence: Sentence) -> Sentence:
+    """`sentence` without its spans of `NO_NAME`."""
+    spans = tuple(span for span in sentence.spans if span.type != NO_NAME)
+    return sentence if len(spans) == len(sentence.spans) else replace(sentence, spans=spans)
 
 
 def sharing_types(parts: Sequence[Dataset], types: Collection[str] | None = None) -> list[Dataset]:

@@ -22,13 +22,13 @@ from isal import igzip  # several times as quick as gzip
 
 from crossling_ner.errors import UserError, without_traceback
 from crossling_ner.fitting.full_disk import full_disk_as_user_error
-from crossling_ner.fitting.guest import as_guest, logging_to
 from crossling_ner.fitting.progress import Progress, ProgressCallback, ignore, shown_on_stderr
 from crossling_ner.locations import ARCHIVE
+from crossling_ner.training.guest import as_guest, logging_to
 from crossling_ner.training.resuming import keep_whole_checkpoints
 
 LOG_FILE = "out.log"
-_PLUGIN = ("data", "modules", "models", "training", "fitting.base_transfer", "fitting.continuing")
+_PLUGIN = ("data", "modules", "models", "training")
 
 _listener: ContextVar[tuple[str, ProgressCallback]] = ContextVar("listener", default=("", ignore))
 

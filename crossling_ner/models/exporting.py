@@ -1,0 +1,38 @@
+"""Any model as the archive that AllenNLP's own commands open."""
+
+import json
+import tarfile
+import tempfile
+from pathlib import Path
+
+import torch
+from allennlp.common.meta import META_NAME, Meta
+from isal import igzip  # several times as quick as gzip
+
+from crossling_ner.files import written_aside
+from crossling_ner.locations import CONFIG
+from crossling_ner.models.loading import torch_model
+from crossling_ner.runtime.stored import StoredModel
+
+
+def export_archive(stored: StoredModel, destination: Path) -> None:
+    """Write `stored` to `destination`, a model.tar.gz, whole or not at all."""
+    model = torch_model(stored)
+    reader = {
+        "type": "crossling",
+        "target": stored.languages[0],
+        "tag_scheme": model.tags.scheme.name,
+    }
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        folder = Path(scratch)
+        stored.unpack(folder)
+        (folder / CONFIG).write_text(json.dumps({"dataset_reader": reader} | stored.json(CONFIG)))
+        torch.save(model.state_dict(), folder / "weights.th")
+        Meta.new().to_file(str(folder / META_NAME))
+        with (
+            written_aside(destination) as partial,
+            igzip.open(partial, "wb", compresslevel=1) as stream,
+            tarfile.open(fileobj=stream, mode="w:") as archive,
+        ):
+            for path in sorted(folder.iterdir()):
+                archive.add(path, path.name)
