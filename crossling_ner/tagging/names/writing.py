@@ -1,4 +1,4 @@
-"""The table of names and the table of mentions, as CSV files or as two sheets."""
+"""The table of names and the table of mentions, as CSV files, as two sheets or as an export."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -13,10 +13,11 @@ from crossling_ner.files import written_whole
 from crossling_ner.tagging.names import as_written
 from crossling_ner.tagging.names.as_written import AsWritten
 from crossling_ner.tagging.names.decisions import CHECKED, REJECTED
+from crossling_ner.tagging.names.exports import EXPORTS
 from crossling_ner.tagging.names.rows import COLUMNS, MENTION_COLUMNS
 from crossling_ner.tagging.names.table import NameTable
 
-_SUFFIXES = (".xlsx", ".csv")
+_SUFFIXES = (".xlsx", ".csv", *EXPORTS)
 _DATE = re.compile(
     r"(\d{4})[-/.]\d\d?(?:[-/.]\d\d?)?(?:[T ].*)?|\d\d?[-/.] ?\d\d?[-/.] ?(\d{4})\b.*"
 )
@@ -76,7 +77,8 @@ def files_for(out: str | Path) -> list[Path]:
     """The files that `write_names` makes of `out`, or a `UserError` if it cannot."""
     out = Path(out)
     if out.suffix.lower() not in _SUFFIXES or out.is_dir():
-        raise UserError("the table is a .csv or .xlsx file; give a name such as names.xlsx", out)
+        kinds = f"{', '.join(_SUFFIXES[:-1])} or {_SUFFIXES[-1]}"
+        raise UserError(f"the table is a {kinds} file; give a name such as names.xlsx", out)
     if not out.parent.is_dir():
         raise UserError("its folder does not exist; make it first", out)
     return [out, out.with_suffix(".mentions.csv")] if out.suffix.lower() == ".csv" else [out]
@@ -88,11 +90,14 @@ def write_names(table: NameTable, out: str | Path, *, unfinished: str = "") -> l
 
     Args:
         table: The names.
-        out: A .xlsx file, or a .csv file, which comes with a .mentions.csv.
+        out: A .xlsx file; a .csv file, which comes with a .mentions.csv; an index (.html); TEI
+            (.xml); a map (.geojson); or a network (.graphml).
         unfinished: Why the table is not whole, if it is not. This stands above its header.
     """
     files = files_for(out)
-    if len(files) == 1:
+    if export := EXPORTS.get(files[0].suffix.lower()):
+        export(table, files[0], unfinished)
+    elif len(files) == 1:
         sheets = {"names": name_rows(table, keep_numbers=False), "mentions": mention_rows(table)}
         write_xlsx(files[0], sheets, _LOOKS, unfinished)
     else:
