@@ -30,10 +30,16 @@ class UserError(Exception):
         super().__init__(locate(message, path, line))
 
 
-class NeedsFullInstall(UserError):
-    """The lite install lacks PyTorch for this. A command then exits with a status of its own."""
+class NotInstalled(UserError):
+    """A library is missing. `need` names the extra that has it, for `./run` to add."""
 
-    EXIT_STATUS = 3
+    need: str
+
+
+class NeedsFullInstall(NotInstalled):
+    """The lite install lacks PyTorch for this."""
+
+    need = "full"
 
 
 class InputTypeError(UserError, TypeError):

@@ -2,7 +2,7 @@ from argparse import ArgumentParser, Namespace
 
 from crossling_ner.commands.arguments import add_reader_options, source_of
 from crossling_ner.corpus.checking import describe, findings
-from crossling_ner.errors import UserError
+from crossling_ner.errors import NotInstalled, UserError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -21,6 +21,8 @@ def run(arguments: Namespace) -> None:
     for spec in arguments.files:
         try:
             corpora.append(source_of(spec, arguments).read())
+        except NotInstalled:
+            raise
         except UserError as error:
             faults.append(str(error))
         else:

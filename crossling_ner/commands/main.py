@@ -13,7 +13,7 @@ from contextlib import suppress
 from typing import Any
 
 from crossling_ner import __version__
-from crossling_ner.errors import NeedsFullInstall, UserError, locate
+from crossling_ner.errors import NotInstalled, UserError, locate
 from crossling_ner.stack import collect_garbage_seldom, is_lite, lite_refusal
 
 _NO_ROOM = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
@@ -48,6 +48,7 @@ COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line `argv`, by default the process's own. Returns the exit status."""
+    run_script = os.environ.pop("CROSSLING_NER_RUN", None) if argv is None else None
     argv = sys.argv[1:] if argv is None else argv
     _prepare_standard_output()
     logger, handler = logging.getLogger("crossling_ner"), logging.StreamHandler()
@@ -60,11 +61,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as under `| head`
         _abandon_standard_output()
         return 141
-    except NeedsFullInstall as error:
-        # `./run` sets this, and answers the status by adding PyTorch.
-        if not os.environ.get("CROSSLING_NER_ADDS_TORCH"):
-            _fail(str(error))
-        return error.EXIT_STATUS
+    except NotInstalled as error:
+        if run_script:  # `./run` adds what is missing, and starts the command over
+            os.execv(run_script, [run_script, "--with", error.need, "crossling-ner", *argv])
+        return _fail(str(error))
     except UserError as error:
         return _fail(str(error))
     except OSError as error:
