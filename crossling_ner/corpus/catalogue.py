@@ -1,7 +1,7 @@
 """The corpora known by name: their files, terms, addresses and sizes."""
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from os.path import realpath
 from pathlib import Path
@@ -159,13 +159,3 @@ def checksum(sentences: Iterable[Sentence]) -> str:
         entities = (f"{start} {end} {name}" for start, end, name in sentence.spans)
         digest.update(("\t".join([*sentence.tokens, *entities]) + "\n").encode())
     return digest.hexdigest()[:16]
-
-
-def known_corpus_of(sentences: Sequence[Sentence]) -> KnownCorpus | None:
-    """The corpus that `sentences` are a whole split of, whatever file and format they come from."""
-    tokens = sum(len(sentence.tokens) for sentence in sentences)
-    for corpus in CORPORA.values():
-        for split, expected in corpus.checksums.items():
-            if tokens == corpus.tokens[split] and checksum(sentences) == expected:
-                return corpus
-    return None

@@ -7,7 +7,8 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 
 from crossling_ner.corpus import Span
-from crossling_ner.corpus.catalogue import CORPORA, known_corpus_of
+from crossling_ner.corpus.catalogue import CORPORA
+from crossling_ner.corpus.provenance import known_corpora_in
 from crossling_ner.corpus.source import Source
 from crossling_ner.locations import DATA_VARIABLE
 
@@ -87,5 +88,15 @@ def test_a_known_corpus_is_recognised_after_conversion(cli, serve_spanish, tmp_p
     original, *_ = serve_spanish("en O\nLeón B-LOC\n")
     assert cli("convert", original, "--to", to, "--out", tmp_path / f"mine.{to}").status == 0
     sentences = Source(str(tmp_path / f"mine.{to}")).read().sentences
-    assert known_corpus_of(sentences).name == "conll2002_es"
-    assert known_corpus_of([replace(sentences[0], tokens=("in", "Kiel"))]) is None
+    assert known_corpora_in(sentences) == [CORPORA["conll2002_es"]]
+    assert known_corpora_in([replace(sentences[0], tokens=("in", "Kiel"))]) == []
+
+
+def test_so_are_parts_of_the_corpora_that_are_here(cli, tmp_path):
+    sentences = []
+    for name in ("conll2002_es", "conll2002_nl"):
+        assert cli("convert", f"{name}:count=60", "--out", tmp_path / "part.jsonl").status == 0
+        sentences += Source(str(tmp_path / "part.jsonl")).read().sentences
+    found = known_corpora_in(sentences, tmp_path / "part.jsonl")
+    assert [corpus.name for corpus in found] == ["conll2002_es", "conll2002_nl"]
+    assert known_corpora_in([replace(s, tokens=s.tokens[::-1]) for s in sentences]) == []
