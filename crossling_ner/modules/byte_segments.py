@@ -5,6 +5,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from crossling_ner.corpus import Sentence, Span
+from crossling_ner.corpus.overlaps import first_that_fit
 from crossling_ner.runtime.search import Found
 
 
@@ -67,13 +68,10 @@ class ByteText:
                 if abs(middles[number] - middle) <= min(abs(m - middle) for m in neighbours):
                     span = Span(first_token[start], last_token[end] + 1, mention.type)
                     candidates.append((mention.probability, span))
-        kept: dict[Span, float] = {}
-        taken: set[int] = set()
-        for probability, span in sorted(candidates, reverse=True):
-            if taken.isdisjoint(range(span.start, span.end)):
-                taken.update(range(span.start, span.end))
-                kept[span] = probability
-        return Found(sorted(kept), [kept[span] for span in sorted(kept)])
+        candidates.sort()
+        likeliest = {span: probability for probability, span in candidates}
+        kept = first_that_fit(span for _, span in reversed(candidates))
+        return Found(kept, [likeliest[span] for span in kept])
 
     def _segment(self, offset: int, length: int) -> Segment:
         stop = offset + length

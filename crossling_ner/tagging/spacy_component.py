@@ -10,6 +10,7 @@ from spacy.tokens import Doc, Span
 from spacy.util import minibatch
 
 import crossling_ner
+from crossling_ner.corpus.overlaps import first_that_fit
 from crossling_ner.errors import UserError
 from crossling_ner.locations import MODEL_FILE
 from crossling_ner.runtime.model_file import parse_model_file
@@ -81,15 +82,16 @@ class EntityRecognizer:
         return self
 
     def _set_entities(self, doc: Doc, entities: Iterable[Entity]) -> None:
-        spans = [] if self._overwrite_ents else list(doc.ents)
-        taken = {token.i for span in spans for token in span}
+        earlier = [] if self._overwrite_ents else list(doc.ents)
+        confidences: dict[Span, float] = {}
         for entity in entities:
             span = doc.char_span(entity.start, entity.end, entity.type, alignment_mode="expand")
-            if span and taken.isdisjoint(range(span.start, span.end)):
-                span._.confidence = entity.confidence
-                taken.update(range(span.start, span.end))
-                spans.append(span)
-        doc.ents = spans
+            if span:
+                confidences.setdefault(span, entity.confidence)
+        kept = first_that_fit([*earlier, *confidences])
+        for span in set(kept).difference(earlier):
+            span._.confidence = confidences[span]
+        doc.ents = kept
 
 
 def _add_extension() -> None:

@@ -9,6 +9,8 @@ from crossling_ner.corpus.formats.layers import choose_layer, is_candidate
 from crossling_ner.corpus.formats.tagged_file import Contents, TaggedFile
 from crossling_ner.corpus.formats.xml_events import root_element, xml_events
 from crossling_ner.corpus.offsets import to_code_points
+from crossling_ner.corpus.overlaps import first_that_fit
+from crossling_ner.corpus.sentence import Span
 from crossling_ner.corpus.shapes import UNTYPED, Extent, Mark, MarkedText, Place
 
 NAME = "UIMA CAS"
@@ -120,11 +122,8 @@ def _marked_text(structures: list[_Structure], file: TaggedFile, place: Place) -
 
 def _in_a_row(extents: set[Extent]) -> list[Extent]:
     """In order, without empty ones, and without any that overlap an earlier one."""
-    kept: list[Extent] = []
-    for start, end in sorted(extents):
-        if start < end and not (kept and start < kept[-1][1]):
-            kept.append((start, end))
-    return kept
+    spans = (Span(start, end, "") for start, end in sorted(extents) if start < end)
+    return [(start, end) for start, end, _ in first_that_fit(spans)]
 
 
 def _by_feature(
