@@ -1,14 +1,13 @@
 """An open project with all that works on it."""
 
-from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from crossling_ner.runtime.bases import BUNDLED_BASES
-from crossling_ner.workbench import modelling
 from crossling_ner.workbench.answers import tally
 from crossling_ner.workbench.learner import Learner
+from crossling_ner.workbench.modelling import JOBS, Jobs
 from crossling_ner.workbench.premarking import Premarker
 from crossling_ner.workbench.project import Project
 from crossling_ner.workbench.results import Results
@@ -20,19 +19,14 @@ class Workbench:
     A context manager: learning goes on from entering it to leaving it.
 
     :param folder: the project's.
-    :param train: the job that makes a model.
+    :param jobs: the slow work.
     """
 
-    def __init__(
-        self,
-        folder: Path,
-        *,
-        train: Callable[..., None] = modelling.train,
-    ) -> None:
+    def __init__(self, folder: Path, jobs: Jobs = JOBS) -> None:
         self.project = Project(folder, exclusive=True)
         self.premarker = Premarker(self.project)
         self.results = Results(self.project, self.premarker)
-        self.learner = Learner(self.project, train)
+        self.learner = Learner(self.project, jobs)
 
     def __enter__(self) -> "Workbench":
         self.learner.start()

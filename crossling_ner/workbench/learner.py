@@ -3,10 +3,10 @@
 import logging
 import sqlite3
 import threading
-from collections.abc import Callable
 from typing import Any
 
 from crossling_ner.workbench import modelling, readings, rounds
+from crossling_ner.workbench.modelling import Jobs
 from crossling_ner.workbench.project import Project
 from crossling_ner.workbench.rounds import Round
 from crossling_ner.workbench.schedule import Backlog, backlog
@@ -22,16 +22,13 @@ _IDLE_SECONDS = 300  # after which the child processes end, since many projects 
 
 
 class Learner:
-    """
-    The child processes never touch the project's file, so no failure of theirs can harm an answer.
+    """The child processes never touch the project's file, so no failure of theirs harms it."""
 
-    :param train: the job that makes a model, with the arguments of `modelling.train`.
-    """
-
-    def __init__(self, project: Project, train: Callable[..., None] = modelling.train) -> None:
+    def __init__(self, project: Project, jobs: Jobs) -> None:
         self._project = project
+        self._tries_base = jobs.tries_base
         self._worker, self._scorer = Worker(), Worker()
-        self._trainer = Trainer(project, train, self._worker, self._scorer)
+        self._trainer = Trainer(project, jobs.train, self._worker, self._scorer)
         self._thread = threading.Thread(target=self._run, name="learner", daemon=True)
         self._woken = threading.Event()
         self._stopped = threading.Event()
@@ -140,7 +137,7 @@ class Learner:
         if self._failed and self._failed.recipe == waiting.recipe:
             return False
         is_needed = latest is None or (not latest.trained_on and latest.recipe != recipe)
-        return bool(recipe["base"] and recipe["last_sentence"] and is_needed)
+        return bool(self._tries_base and recipe["last_sentence"] and is_needed)
 
     def _base_recipe(self, waiting: Backlog) -> dict[str, Any]:
         last = self._project.value("SELECT max(id) FROM sentences")

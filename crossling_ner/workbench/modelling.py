@@ -1,7 +1,7 @@
 """The workbench's whole use of models. Each function is a job for a `Worker`'s process."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -9,12 +9,12 @@ from typing import NamedTuple
 from anyascii import anyascii
 
 import crossling_ner
-from crossling_ner.corpus import Sentence, Span
+from crossling_ner.corpus import Sentence
+from crossling_ner.fitting.inputs import PartlyMarked
 from crossling_ner.locations import MODEL_FILE
 from crossling_ner.runtime.bases import BUNDLED_BASES
 from crossling_ner.tagging.suggesting import suggest
 from crossling_ner.tagging.tagger import Tagger
-from crossling_ner.vectors.subwords import DEFAULT_MODEL
 from crossling_ner.workbench.worker import Report
 
 # In a script that it has not seen, a base takes whole sentences for names, though with doubt.
@@ -24,40 +24,41 @@ Prediction = list[tuple[int, int, str, float]]
 """The start, end, type and confidence of each name that a model finds in a sentence."""
 
 
-class Example(NamedTuple):
-    """A sentence whose `marks` are all its names of the `types`."""
-
-    text: str
-    marks: Sequence[Span]
-    types: Sequence[str]
-    not_names: Sequence[tuple[int, int]] = ()
-
-
 class Lesson(NamedTuple):
     """All that the training of one model sees."""
 
-    examples: list[Example]
+    examples: list[PartlyMarked]
     untagged: list[str]
     language: str
     types: list[str]
-    base: str | None
+    base: str
+
+
+class Jobs(NamedTuple):
+    """The slow work, which tests replace."""
+
+    train: Callable[[Lesson, Path, Path, Report], None]
+    tries_base: bool = True
+    """Whether the base picks and pre-marks until there is a model of the user's own."""
 
 
 def train(lesson: Lesson, scratch: Path, model: Path, report: Report) -> None:
     """Write the file `model`, working in the new folder `scratch`. Nothing is downloaded."""
     crossling_ner.fit(
-        [example[:2] for example in lesson.examples],
+        lesson.examples,
         out=scratch,
         language=language_code(lesson.language),
         types=lesson.types,
         dev=False,
         text=[sentence + "\n" for sentence in lesson.untagged],  # so that none looks like a path
-        subwords=DEFAULT_MODEL if lesson.base else None,
         base=lesson.base,
         offline=True,
         progress=lambda progress: report(progress.share),
     )
     (scratch / MODEL_FILE).replace(model)
+
+
+JOBS = Jobs(train)
 
 
 def read(model: str, sentences: dict[int, str]) -> dict[int, Prediction]:

@@ -9,10 +9,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from crossling_ner.fitting.inputs import PartlyMarked
 from crossling_ner.workbench import modelling, rounds
 from crossling_ner.workbench.answers import Confirmed, confirmed_sentences, last_answer
 from crossling_ner.workbench.estimating import Trial
-from crossling_ner.workbench.modelling import Example, Lesson
+from crossling_ner.workbench.modelling import Lesson
 from crossling_ner.workbench.progress import remember_verdict
 from crossling_ner.workbench.project import Project
 from crossling_ner.workbench.rounds import Round
@@ -162,8 +163,9 @@ class Trainer:
         return {row["id"]: row["text"] for row in rows}
 
 
-def examples_of(confirmed: Sequence[Confirmed]) -> list[Example]:
-    return [Example(sentence.text, sentence.marks, sentence.types) for sentence in confirmed]
+def examples_of(confirmed: Sequence[Confirmed]) -> list[PartlyMarked]:
+    """Each teaches only the types that it was answered for."""
+    return [PartlyMarked(sentence.text, sentence.marks, sentence.types) for sentence in confirmed]
 
 
 def _ignore(share: float) -> None:

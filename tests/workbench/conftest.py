@@ -5,7 +5,7 @@ import time
 import pytest
 
 from crossling_ner.corpus import read_corpus
-from crossling_ner.locations import SAMPLE, VECTORS_VARIABLE
+from crossling_ner.locations import SAMPLE
 
 
 def wait_until(condition, seconds=120):
@@ -83,14 +83,6 @@ class User:
         return wait_until(lambda: (now := self.learning())["state"] == "idle" and now)
 
 
-@pytest.fixture(autouse=True)
-def vectors_root(tmp_path, monkeypatch):
-    """With no subword table, until a test makes one."""
-    (tmp_path / "vectors").mkdir()
-    monkeypatch.setenv(VECTORS_VARIABLE, str(tmp_path / "vectors"))
-    return tmp_path / "vectors"
-
-
 @pytest.fixture
 def folder(tmp_path):
     """A new project whose random draws are always the same."""
@@ -109,7 +101,7 @@ def bench(folder):
     from crossling_ner.workbench.bench import Workbench
     from tests.workbench import stand_ins
 
-    with Workbench(folder, train=stand_ins.train) as bench:
+    with Workbench(folder, stand_ins.JOBS) as bench:
         yield bench
 
 

@@ -12,6 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from crossling_ner.errors import UserError
+from crossling_ner.workbench.modelling import Jobs
 from tests.paths import FIXTURES
 
 MODEL = FIXTURES / "formats/archive-1-recipe.tar.gz"
@@ -33,6 +34,9 @@ def train(lesson, scratch, model, report):
     _obey(folder / "orders", damage=model)
     if not model.exists():
         write_model_file(MODEL, model)
+
+
+JOBS = Jobs(train, tries_base=False)
 
 
 def _obey(file, damage=None):
@@ -64,6 +68,6 @@ if __name__ == "__main__":
     from crossling_ner.workbench.bench import Workbench
     from crossling_ner.workbench.server import workbench_app
 
-    with Workbench(Path(sys.argv[1]), train=train) as bench:
+    with Workbench(Path(sys.argv[1]), JOBS) as bench:
         app, port = with_token(workbench_app(bench)), int(sys.argv[3])
         run(app, "127.0.0.1", port, on_ready=lambda url: print(url, flush=True))

@@ -6,6 +6,7 @@ from starlette.testclient import TestClient
 
 import crossling_ner
 from crossling_ner.errors import UserError
+from crossling_ner.fitting.inputs import PartlyMarked
 from crossling_ner.workbench import modelling
 from crossling_ner.workbench.answers import confirmed_sentences
 from crossling_ner.workbench.bench import Workbench
@@ -87,7 +88,7 @@ def test_a_tagged_file_gets_a_model_of_half_its_size_to_compare_with(user):
 @pytest.mark.parametrize("lose", [lambda file: file.write_bytes(b""), lambda file: file.unlink()])
 def test_a_model_outlives_the_loss_of_its_projects_file(folder, lose):
     def work():
-        with Workbench(folder, train=stand_ins.train) as bench:
+        with Workbench(folder, stand_ins.JOBS) as bench:
             user = User(TestClient(workbench_app(bench)))
             user.start(["Nichts."])
             user.add_tagged(sample_marks(20))
@@ -127,10 +128,10 @@ def test_a_failure_is_not_retried_until_there_is_more_to_learn(user, folder):
     user.mark_next(MARKS, 12)
     assert user.settled()["error"]
     (folder / "orders").unlink()
-    user.mark_next(MARKS, 2)
+    user.mark_next(MARKS, 9)
     assert not user.settled()["trained_on"]
-    user.mark_next(MARKS, 11)
-    assert user.settled()["trained_on"] == 25
+    user.mark_next(MARKS, 1)
+    assert user.settled()["trained_on"] == 22
 
 
 def test_marking_goes_on_during_training(user, folder):
@@ -144,15 +145,33 @@ def test_marking_goes_on_during_training(user, folder):
     assert (learning["trained_on"], learning["unlearned"]) == (12, 2)
 
 
-def test_the_base_pre_marks_the_types_that_it_knows(vectors_root, user, bench, monkeypatch):
-    from crossling_ner.workbench import settings
+@pytest.fixture
+def real_user(folder):
+    """With the bundled base and real training."""
+    with Workbench(folder) as bench:
+        yield User(TestClient(workbench_app(bench)))
 
-    monkeypatch.setattr(settings, "BUNDLED_BASES", [str(stand_ins.MODEL)])
-    (vectors_root / "multi.subwords").mkdir()
-    text = "Laut Uwe Rehberg arbeitet niemand bei Nordwerft AG."
-    user.start([text], base=str(stand_ins.MODEL), types=["ORG", "RIVER"])
-    wait_until(lambda: user.learning()["round"])
-    assert user.settled()["trained_on"] == 0
-    assert {entity.type for entity in entities(text)} > {"ORG"}
-    assert user.send("POST", "next")["suggestions"] == [[38, 50, "ORG"]]
-    assert user.http.get("/downloads/model.xner").status_code == 404
+
+def test_the_base_pre_marks_the_types_that_it_knows(real_user):
+    text = "Angela Merkel hat gestern Berlin besucht."
+    assert {entity.type for entity in crossling_ner.load("open").tag(text).entities} > {"LOC"}
+    real_user.start([text], types=["LOC", "RIVER"])
+    wait_until(lambda: real_user.learning()["round"])
+    assert real_user.settled()["trained_on"] == 0
+    assert real_user.get("sentences/1")["suggestions"] == [[26, 32, "LOC"]]
+    assert real_user.http.get("/downloads/model.xner").status_code == 404
+
+
+def test_a_type_that_came_late_is_learned_though_most_of_its_names_stand_unmarked(tmp_path):
+    def example(person, day, types):
+        text = f"{person} kam am {day} nach Hause."
+        marks = [(0, len(person), "PER"), (text.index(day), text.index(day) + len(day), "DAY")]
+        return PartlyMarked(text, [mark for mark in marks if mark[2] in types], types)
+
+    days, people = ["Montag", "Freitag", "Sonntag"], ["Anna", "Uwe", "Jens", "Karin"]
+    examples = [example(person, day, ["PER"]) for person in people[1:] for day in days]
+    examples += [example(people[0], day, ["PER", "DAY"]) for day in days]
+    lesson = modelling.Lesson(examples, [], "German", ["DAY", "PER"], "open")
+    modelling.train(lesson, tmp_path / "work", tmp_path / "model.xner", lambda share: None)
+    (found,) = modelling.read(str(tmp_path / "model.xner"), {0: examples[0].text}).values()
+    assert [mark[:3] for mark in found] == [(0, 3, "PER"), (11, 17, "DAY")]
