@@ -25,7 +25,7 @@ class Workbench:
     def __init__(self, folder: Path, jobs: Jobs = JOBS) -> None:
         self.project = Project(folder, exclusive=True)
         self.premarker = Premarker(self.project)
-        self.results = Results(self.project, self.premarker)
+        self.results = Results(self.project)
         self.learner = Learner(self.project, jobs)
 
     def __enter__(self) -> "Workbench":

@@ -1,71 +1,142 @@
 """The routes of the Results screen."""
 
-import tempfile
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from starlette.requests import Request
-from starlette.responses import FileResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
 from crossling_ner.errors import UserError
-from crossling_ner.locations import MODEL_FILE
+from crossling_ner.tagging.names.linking import read_register
 from crossling_ner.workbench.bench import Workbench
-from crossling_ner.workbench.project import NotFound
-from crossling_ner.workbench.results import tagged_sentences
-from crossling_ner.workbench.rounds import latest_round, model_of
+from crossling_ner.workbench.project import Conflict, NotFound
+from crossling_ner.workbench.review.downloads import checked_model, make_download
+from crossling_ner.workbench.review.listing import Selection
+from crossling_ner.workbench.review.name_view import as_entry
+from crossling_ner.workbench.review.received import received
+from crossling_ner.workbench.review.registers import search_register
 
 MakeRoute = Callable[[str, str, Callable[[Request], Any]], Route]
 """Makes a route of a method, a path and a function that answers it."""
 
-_TABLES = {"names.xlsx": "names.xlsx", "names.csv": "names.csv", "names.mentions.csv": "names.csv"}
-"""Each file of the table, and the `--out` that makes it."""
-
 
 def review_routes(bench: Workbench, route: MakeRoute) -> list[Route]:
     """docs/table.md lists them."""
-    results, project = bench.results, bench.project
-
-    def names(request: Request) -> Any:
-        query, entity_type = _query(request, "query", "type")
-        return results.names(query, entity_type, _offset(request))
-
-    def mentions(request: Request) -> Any:
-        name, entity_type = _query(request, "name", "type")
-        return results.mentions(name, entity_type, _offset(request))
-
-    def download(request: Request) -> Response:
-        file = request.path_params["file"]
-        if file == MODEL_FILE:
-            latest = latest_round(project)
-            if not (latest and latest.trained_on and (project.models / latest.model).exists()):
-                raise NotFound("there is no model yet; mark some more sentences")
-            return FileResponse(model_of(project, latest), filename=file)
-        if file == "sentences.jsonl":
-            content = tagged_sentences(project).encode()
-        elif file in _TABLES:
-            with tempfile.TemporaryDirectory() as folder:
-                results.write(Path(folder, _TABLES[file]))
-                content = Path(folder, file).read_bytes()
-        else:
-            raise NotFound(f"choose from {', '.join(_TABLES)}, sentences.jsonl and {MODEL_FILE}")
-        headers = {"Content-Disposition": f'attachment; filename="{file}"'}
-        return Response(content, headers=headers, media_type="application/octet-stream")
-
+    answers = _Answers(bench)
     return [
-        route("GET", "/api/names", names),
-        route("GET", "/api/mentions", mentions),
-        route("GET", "/downloads/{file}", download),
+        route("GET", "/api/names", answers.names),
+        route("PUT", "/api/names", answers.add_name),
+        route("GET", "/api/names/{entity}", answers.name),
+        route("PUT", "/api/names/{entity}", answers.judge),
+        route("GET", "/api/names/{entity}/mentions", answers.mentions),
+        route("GET", "/api/missed", answers.missed),
+        route("DELETE", "/api/verdicts/{id:int}", answers.undo),
+        route("POST", "/api/spreadsheet", answers.take_table),
+        route("GET", "/api/registers", answers.registers),
+        route("POST", "/api/registers", answers.add_register),
+        route("PUT", "/api/registers", answers.use_geonames),
+        route("DELETE", "/api/registers/{id:int}", answers.remove_register),
+        route("GET", "/api/registers/{column}", answers.search_register),
+        route("GET", "/api/model", answers.model),
+        route("GET", "/downloads/{file}", answers.download),
     ]
 
 
-def _query(request: Request, *names: str) -> list[str]:
-    return [request.query_params.get(name, "") for name in names]
+class _Answers:
+    def __init__(self, bench: Workbench) -> None:
+        self._bench = bench
+        self._results = bench.results
+        self._registers = bench.results.registers
+
+    def names(self, request: Request) -> Any:
+        given = request.query_params
+        wanted = Selection(
+            *(given.get(key, "") for key in ("query", "type", "status")),
+            given.get("order", "count"),
+            _number(request, "least_count", 0),
+            _number(request, "most_confidence", 100),
+        )
+        if "as_it_is" not in given:
+            self._results.refresh()
+        return self._results.names(wanted, _number(request, "offset", 0))
+
+    def name(self, request: Request) -> Any:
+        return self._results.name(request.path_params["entity"])
+
+    def mentions(self, request: Request) -> Any:
+        return self._results.mentions(request.path_params["entity"], _number(request, "offset", 0))
+
+    def missed(self, request: Request) -> Any:
+        return self._results.missed(request.query_params.get("query", ""))
+
+    def judge(self, request: Request) -> Any:
+        return self._results.judge(request.path_params["entity"], request.state.body)
+
+    def add_name(self, request: Request) -> Any:
+        return self._results.add_name(request.state.body)
+
+    def undo(self, request: Request) -> Any:
+        return self._results.undo(request.path_params["id"])
+
+    def take_table(self, request: Request) -> Any:
+        name = request.query_params.get("name", "")
+        if (notes := self._results.take_table(name, request.state.body)) is None:
+            advice = "give the table that you downloaded here, or add a plain list under Start"
+            raise UserError(f"this is not a table of names from this program; {advice}", name)
+        return {"notes": notes}
+
+    def registers(self, request: Request) -> Any:
+        return self._registers.describe()
+
+    def add_register(self, request: Request) -> Any:
+        name = request.query_params.get("name", "")
+        with received(name, request.state.body) as path:
+            self._registers.add(name, read_register(path))
+        return self._registers.describe()
+
+    def use_geonames(self, request: Request) -> Any:
+        if not isinstance(is_wanted := request.state.body.get("geonames"), bool):
+            raise UserError('"geonames" must be true or false')
+        self._registers.use_geonames(is_wanted)
+        return self._registers.describe()
+
+    def remove_register(self, request: Request) -> Any:
+        self._registers.remove(request.path_params["id"])
+        return self._registers.describe()
+
+    def search_register(self, request: Request) -> Any:
+        for register in self._registers.all():
+            if register.column == request.path_params["column"]:
+                found = search_register(register, request.query_params.get("query", ""))
+                return list(map(as_entry, found))
+        raise NotFound("that register is no longer in the project")
+
+    def model(self, request: Request) -> Any:
+        """Whether there is a sound model to offer, and if not, why."""
+        try:
+            checked_model(self._bench.project)
+        except (NotFound, Conflict) as error:
+            self._relearn_after(error)
+            return {"missing": str(error)}
+        return {"missing": None}
+
+    def download(self, request: Request) -> Response:
+        try:
+            made = make_download(self._bench.project, self._results, request.path_params["file"])
+        except Conflict as error:
+            self._relearn_after(error)
+            raise
+        headers = {"Content-Disposition": f'attachment; filename="{made.name}"'}
+        return Response(made.content, headers=headers, media_type="application/octet-stream")
+
+    def _relearn_after(self, error: UserError) -> None:
+        if isinstance(error, Conflict):
+            self._bench.learner.learn_now()
 
 
-def _offset(request: Request) -> int:
-    offset = request.query_params.get("offset", "0")
-    if not (offset.isdecimal() and len(offset) < 10):
-        raise UserError('"offset" must be a whole number from 0')
-    return int(offset)
+def _number(request: Request, key: str, default: int) -> int:
+    given = request.query_params.get(key, str(default))
+    if not (given.isdecimal() and len(given) < 10):
+        raise UserError(f'"{key}" must be a whole number from 0')
+    return int(given)

@@ -53,6 +53,12 @@ def link_column(number: int) -> str:
     return "link" if number == 1 else f"link{number}"
 
 
+def is_link_column(heading: str, columns: Sequence[str]) -> bool:
+    """Whether linking fills the column `heading`, for registers whose ids are in `columns`."""
+    is_coordinate = GEONAMES in columns and heading in _GEONAMES_COLUMNS
+    return is_coordinate or heading.partition("_")[0] in columns
+
+
 def link_names(table: NameTable, registers: Sequence[Register]) -> None:
     """Add the columns of the links to each of `registers` to the rows of `table`."""
     add_links(table, [Linker(table, register) for register in registers], table.names())

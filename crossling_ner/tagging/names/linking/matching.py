@@ -73,6 +73,19 @@ class NameIndex:
                     found[position] = max(likeness, found.get(position, likeness))
         return found
 
+    def starting_with(self, typed: str, most: int) -> list[int]:
+        """Up to `most` entries with a word for each that the user has `typed`, or begun to type."""
+        words = words_of(typed)
+        longest = max(words, key=len, default="")
+        found = dict.fromkeys(self._by_letters.get("".join(words), ()))
+        for position in range(bisect_left(self._words, longest), len(self._words)):
+            if len(found) >= most or not (longest and self._words[position].startswith(longest)):
+                break
+            for entry, theirs in map(self._names.__getitem__, self._by_word[self._words[position]]):
+                if all(any(their.startswith(word) for their in theirs) for word in words):
+                    found[entry] = None
+        return list(found)[:most]
+
     def _words_like(self, word: str, inflections: Inflections) -> dict[str, Likeness]:
         alike = {}
         if len(word) > SHORTEST_STEM:
