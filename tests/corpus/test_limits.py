@@ -4,8 +4,8 @@ import tracemalloc
 import pytest
 
 from crossling_ner import UserError
-from crossling_ner.corpus import read_corpus, reading
-from crossling_ner.corpus.formats import json_file, tagged_file
+from crossling_ner.corpus import json_values, read_corpus, reading
+from crossling_ner.corpus.formats import tagged_file
 from crossling_ner.limits import MAX_LINE_CHARACTERS
 from tests.corpus.reading_tools import json_lines, names
 
@@ -38,7 +38,7 @@ def test_a_token_costs_under_a_hundred_bytes(write, monkeypatch):
         (reading, "MAX_CORPUS_TOKENS", "Kano B-LOC\n\n" * 101),
         (tagged_file, "MAX_CORPUS_CHARACTERS", "Kano B-LOC\n" * 10),
         (tagged_file, "MAX_MARKED_CHARACTERS", json_lines({"text": "a " * 51, "label": []})),
-        (json_file, "MAX_JSON_RECORD_CHARACTERS", json.dumps({"tokens": ["a"] * 99}, indent=1)),
+        (json_values, "MAX_JSON_RECORD_CHARACTERS", json.dumps({"tokens": ["a"] * 99}, indent=1)),
     ],
 )
 def test_input_past_a_limit_is_refused(write, monkeypatch, module, limit, content):
