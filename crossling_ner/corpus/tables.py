@@ -13,6 +13,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
+from crossling_ner.corpus.workbooks import SHEET_ROWS
 from crossling_ner.errors import UserError, locate, shorten
 from crossling_ner.files import (
     LINE_PIECE,
@@ -21,7 +22,7 @@ from crossling_ner.files import (
     decode_pieces,
     open_archive,
     open_bytes,
-    written_aside,
+    reading,
 )
 from crossling_ner.limits import MAX_LINE_CHARACTERS
 from crossling_ner.stack import import_extra
@@ -33,12 +34,8 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".parquet", *SHEET_SUFFIXES)
 
 _SAMPLE_LINES = 2000
 _PARQUET_BATCH_ROWS = 1000
-_SHEET_ROWS = 1_048_576
-_SHEET_DIGITS = 15
-_CELL_CHARACTERS = 32_767
 _FORMULA = re.compile(r"'*[\t\r]*[=+\-@].", re.DOTALL)
-# A sheet spells what XML cannot hold as `_x000D_`, so text of that shape is spelled out too.
-_NOT_FOR_XML = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
+# A sheet spells what XML cannot hold as `_x000D_`.
 _SPELLED_OUT = re.compile("_x(?![Dd][89A-Fa-f])([0-9A-Fa-f]{4})_")
 
 
@@ -62,16 +59,35 @@ def read_rows(
         encoding: Of delimited text; UTF-8 by default.
         delimiter: Of delimited text; by default a comma, semicolon or tab, whichever fits.
     """
+    read = None
+    for name, rows in read_sheets(path, encoding, delimiter):
+        if read is None:
+            read = name
+            yield from rows
+        else:
+            message = f"read only the sheet {read!r}; save {name!r} as a file of its own"
+            logger.warning(locate(message, path))
+
+
+def read_sheets(
+    path: str | Path, encoding: str | None = None, delimiter: str | None = None
+) -> Iterator[tuple[str, Iterator[Row]]]:
+    """As `read_rows`, for each sheet that has any, with its name. Only a workbook's have names."""
     suffix = content_suffix(path)
     with open_bytes(path) as stream:
+        named: Iterable[tuple[str, Iterator[Row]]]
         if suffix in SHEET_SUFFIXES:
-            rows = _first_sheet(stream, path)
+            named = sheets(stream, path)
         elif suffix == ".parquet":
-            rows = parquet_rows(stream, path)
+            named = [("", parquet_rows(stream, path))]
         else:
             pieces = decode_pieces(stream, path, encoding, LINE_PIECE)
-            rows = delimited_rows(pieces, path, delimiter or ("\t" if suffix == ".tsv" else None))
-        yield from filter(_is_filled, rows)
+            delimiter = delimiter or ("\t" if suffix == ".tsv" else None)
+            named = [("", delimited_rows(pieces, path, delimiter))]
+        for name, rows in named:
+            filled = _filled(rows, path)
+            if first := next(filled, None):
+                yield name, chain([first], filled)
 
 
 def cell_text(value: Any) -> str:
@@ -87,8 +103,9 @@ def cell_text(value: Any) -> str:
     return str(value)
 
 
-def _is_filled(row: Row) -> bool:
-    return any(cell_text(cell).strip() for cell in row.cells)
+def _filled(rows: Iterable[Row], path: str | Path) -> Iterator[Row]:
+    with reading(path):
+        yield from (row for row in rows if any(cell_text(cell).strip() for cell in row.cells))
 
 
 def delimited_rows(
@@ -167,8 +184,8 @@ def _sheet_rows(sheet: Any, path: str | Path) -> Iterator[Row]:
     sheet.reset_dimensions()  # some programs state too small a size, which would cut the table
     with _as_user_error(path, "an Excel workbook; save it again as .xlsx"):
         for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-            if number > _SHEET_ROWS:
-                raise UserError(f"over a sheet's limit of {_SHEET_ROWS:,} rows; divide it", path)
+            if number > SHEET_ROWS:
+                raise UserError(f"over a sheet's limit of {SHEET_ROWS:,} rows; divide it", path)
             yield Row(number, [_from_sheet(value) for value in values])
 
 
@@ -176,18 +193,6 @@ def _from_sheet(value: Any) -> Any:
     if isinstance(value, str) and "_x" in value:
         return _SPELLED_OUT.sub(lambda match: chr(int(match[1], 16)), value)
     return value
-
-
-def _first_sheet(stream: IO[bytes], path: str | Path) -> Iterator[Row]:
-    read = None
-    for name, rows in sheets(stream, path):
-        if first := next(filter(_is_filled, rows), None):
-            if read is None:
-                read = name
-                yield from chain([first], rows)
-            else:
-                message = f"read only the sheet {read!r}; save {name!r} as a file of its own"
-                logger.warning(locate(message, path))
 
 
 def open_parquet(stream: IO[bytes], path: str | Path) -> Any:
@@ -241,53 +246,3 @@ def csv_lines(rows: Iterable[Sequence[Any]], delimiter: str = ",") -> Iterator[s
         opening = ""
         line.seek(0)
         line.truncate()
-
-
-def write_xlsx(out: str | Path | IO[bytes], tables: dict[str, Iterable[Sequence[Any]]]) -> None:
-    """
-    Write a workbook in flat memory. Text is stored and formatted as text, never as a formula.
-
-    Args:
-        out: A file, which appears only when it is complete, or an open binary stream.
-        tables: Each sheet's rows by its name. The first row is a header, which stays in view.
-    """
-    import openpyxl
-
-    workbook = openpyxl.Workbook(write_only=True)
-    try:
-        for name, rows in tables.items():
-            sheet = workbook.create_sheet(name)
-            sheet.freeze_panes = "A2"
-            for number, row in enumerate(rows, 1):
-                if number > _SHEET_ROWS:
-                    raise UserError(f"a sheet holds only {_SHEET_ROWS:,} rows; write CSV instead")
-                sheet.append([_to_sheet(sheet, value) for value in row])
-        if isinstance(out, str | Path):
-            with written_aside(Path(out)) as partial:
-                workbook.save(partial)
-        else:
-            workbook.save(out)
-    finally:
-        for sheet in workbook.worksheets:
-            if not sheet.closed:
-                sheet.close()
-
-
-def _to_sheet(sheet: Any, value: Any) -> Any:
-    from openpyxl.cell import WriteOnlyCell
-
-    # A sheet's numbers have 15 digits, so a longer id is stored as text.
-    is_long = isinstance(value, int) and abs(value) >= 10**_SHEET_DIGITS
-    if value is None or (isinstance(value, int | float) and not is_long):
-        return value
-    if isinstance(value, datetime.date) and not getattr(value, "tzinfo", None):
-        return value
-    text = _NOT_FOR_XML.sub(lambda match: f"_x{ord(match[0]):04X}_", str(value))
-    if len(text) > _CELL_CHARACTERS:
-        raise UserError(
-            f"a sheet's cell holds only {_CELL_CHARACTERS:,} characters, fewer than "
-            f"{shorten(text)}; write CSV instead"
-        )
-    cell = WriteOnlyCell(sheet, text)
-    cell.data_type, cell.number_format = "s", "@"
-    return cell

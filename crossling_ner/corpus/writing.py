@@ -8,7 +8,8 @@ from typing import Any
 
 from crossling_ner.corpus.schemes import SCHEMES
 from crossling_ner.corpus.sentence import Sentence
-from crossling_ner.corpus.tables import csv_lines, write_xlsx
+from crossling_ner.corpus.tables import csv_lines
+from crossling_ner.corpus.workbooks import write_xlsx
 from crossling_ner.corpus.writers.brat import check_folder, write_brat
 from crossling_ner.corpus.writers.docbin import docbin_bytes
 from crossling_ner.corpus.writers.rows import column_lines, inline_lines, table_rows

@@ -9,7 +9,7 @@ import pytest
 from crossling_ner import UserError
 from crossling_ner.corpus import Span, read_corpus, sentences_from_marks
 from crossling_ner.corpus.reading import stream_tokens
-from crossling_ner.corpus.tables import write_xlsx
+from crossling_ner.corpus.workbooks import write_xlsx
 from tests.corpus.reading_tools import json_lines, names, tokens
 from tests.paths import INPUTS
 

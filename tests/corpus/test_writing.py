@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from crossling_ner import UserError
 from crossling_ner.corpus import Sentence, Span, read_corpus, sentences_from_marks
-from crossling_ner.corpus.tables import csv_lines, read_rows, write_xlsx
+from crossling_ner.corpus.tables import csv_lines, read_rows
+from crossling_ner.corpus.workbooks import write_xlsx
 from crossling_ner.corpus.writing import OUTPUT_FORMATS, write_sentences
 from tests import strategies
 

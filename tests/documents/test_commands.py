@@ -13,7 +13,8 @@ import pytest
 
 from crossling_ner.corpus import read_corpus
 from crossling_ner.corpus.documents import FileWalk
-from crossling_ner.corpus.tables import read_rows, write_xlsx
+from crossling_ner.corpus.tables import read_rows
+from crossling_ner.corpus.workbooks import write_xlsx
 from crossling_ner.tagging import pool
 from crossling_ner.tagging.documents import tag_files
 from tests.documents.makers import docx, paragraph

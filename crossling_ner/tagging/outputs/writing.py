@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby
 from pathlib import Path
 
-from crossling_ner.corpus.tables import csv_lines, write_xlsx
+from crossling_ner.corpus.tables import csv_lines
+from crossling_ner.corpus.workbooks import write_xlsx
 from crossling_ner.corpus.writing import write_sentences
 from crossling_ner.files import written_whole
 from crossling_ner.tagging.display import as_html_by_file, as_terminal_text
