@@ -10,7 +10,8 @@ from pathlib import Path
 
 from crossling_ner.commands.arguments import source_of
 from crossling_ner.corpus.documents import FileWalk, TextSource
-from crossling_ner.corpus.own_outputs import is_recorded_output
+from crossling_ner.corpus.documents.contents import without_own_settings
+from crossling_ner.corpus.documents.readers import NAMED_KINDS
 from crossling_ner.errors import UserError
 from crossling_ner.files import open_bytes
 from crossling_ner.tagging.names import NameList, read_name_list
@@ -19,16 +20,15 @@ PATHS_HELP = (
     "files and folders: text, Word, PDF, web pages, OCR output, transcripts, e-mail, tables, JSON "
     "or tokens"
 )
-_OWN_SETTING = re.compile(r":(text[_-]column|tier)=(.*?)(?=:[a-z_-]+=|$)", re.DOTALL)
 
 
 def add_text_kind(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--from",
         dest="kind",
-        choices=("text", "lines", "conll", "jsonl", "table", "html"),
+        choices=NAMED_KINDS,
         help="raw text, a sentence a line, your own tokens in any layout that `convert` reads, "
-        "JSON objects, a table or a web page; default: by each file's name and opening",
+        "JSON objects, a table, and so on; default: by each file's name and opening",
     )
     parser.add_argument(
         "--text-column",
@@ -79,10 +79,8 @@ def text_files(specs: Sequence[str], arguments: Namespace) -> list[TextSource]:
     """The files and folders that `specs` name. A wrong path is refused now, before any work."""
     files = []
     for spec in specs:
-        own = {name: getattr(arguments, name, None) for name in ("text_column", "tier")}
-        if not os.path.exists(spec):
-            own |= {name.replace("-", "_"): value for name, value in _OWN_SETTING.findall(spec)}
-            spec = _OWN_SETTING.sub("", spec)
+        spec, own = without_own_settings(spec)
+        own = {name: getattr(arguments, name, None) for name in ("text_column", "tier")} | own
         source = source_of(spec, arguments)
         path, options = source.resolve()
         if not path.exists():
@@ -106,7 +104,7 @@ def walk_over(sources: Sequence[TextSource], own_files: Iterable[Path] = ()) -> 
     def is_own(name: str) -> bool:
         path = Path(os.path.realpath(name))
         is_output = output is not None and path.exists() and os.path.samestat(output, path.stat())
-        return is_output or path in own or path.parent in own or is_recorded_output(path)
+        return is_output or path in own or path.parent in own
 
     return FileWalk(sources, is_excluded=is_own)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from crossling_ner.corpus import Sentence
 from crossling_ner.corpus.documents.contents import BadRow, Pause, Prose, Row
 from crossling_ner.corpus.documents.details import NO_DETAILS, Details
-from crossling_ner.corpus.documents.reading import OpenFile
+from crossling_ner.corpus.documents.walking import OpenFile
 from crossling_ner.errors import UserError
 from crossling_ner.tagging.passages import Passage
 from crossling_ner.tagging.tagger import Tagger

@@ -11,9 +11,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crossling_ner.corpus.documents import TextSource, read_documents, whole_files, word
+from crossling_ner.corpus.documents import TextSource, read_documents, whole_files
+from crossling_ner.corpus.documents.html_text import ShownText
 from crossling_ner.corpus.documents.kinds import kind_of_file, kind_of_opening
-from crossling_ner.corpus.documents.web_pages import without_markup
 from crossling_ner.errors import UserError
 from tests.documents.makers import docx, paragraph, pdf, run
 
@@ -96,7 +96,7 @@ def test_a_page_is_read_as_a_browser_shows_it(write):
     sagt “ja”.<br>Zeile<p>Zwei<table><tr><td>Kiel<td>Ulm</table><pre>a
     b</pre><svg><title>Logo</title></svg><ruby>東<rt>とう</ruby>"""
     path = write(page.encode("cp1252", "xmlcharrefreplace"), "a.html")
-    expected = "Köln heute\n\nFrau Müller sagt “ja”.\nZeile\n\nZwei\n\nKiel\n\nUlm\n\na\nb\n\n東"
+    expected = "Köln heute\n\nFrau Müller sagt “ja”.\n\nZeile\n\nZwei\n\nKiel\n\nUlm\n\na\nb\n\n東"
     assert texts(path) == [expected]
     assert texts(write(page.encode("utf-16"), "b.htm")) == [expected]
 
@@ -107,7 +107,7 @@ WORDS = st.text(st.characters(categories=("L", "N", "P", "S", "M")), min_size=1,
 @given(st.lists(st.lists(WORDS, min_size=1, max_size=4).map(" ".join), max_size=4))
 def test_any_paragraphs_come_out_of_their_markup(paragraphs):
     page = "".join(f"<p class='a>b'>\n{escape(text)}</p>" for text in paragraphs)
-    assert without_markup(page) == "\n\n".join(paragraphs)
+    assert ShownText("a.html").read(page) == paragraphs
 
 
 def test_word_gives_tables_and_notes_with_changes_accepted(write):
@@ -122,7 +122,7 @@ def test_word_gives_tables_and_notes_with_changes_accepted(write):
 
 
 def test_documents_past_the_limits_are_refused(write, monkeypatch):
-    monkeypatch.setattr(word, "MAX_WORD_XML_BYTES", 1000)
+    monkeypatch.setattr(whole_files, "MAX_MARKUP_BYTES", 1000)
     monkeypatch.setattr(whole_files, "MAX_DOCUMENT_CHARACTERS", 1000)
     for path in (write(docx(paragraph("a" * 1001)), "a.docx"), write("a" * 1001, "a.html")):
         with pytest.raises(UserError, match="over the limit"):
@@ -130,7 +130,6 @@ def test_documents_past_the_limits_are_refused(write, monkeypatch):
 
 
 def test_a_pdf_gives_paragraphs_and_whole_words(write):
-    pytest.importorskip("pdf_oxide")
     first = [
         (720, 18, "Schnee in Köln"),
         (700, 11, "Am Montag kam Frau Heike Wald-"),
@@ -159,7 +158,7 @@ ROWS_AS_SAVED = [
     ("a.csv", table([["", "text"], *NUMBERED])),
     ("a.csv", table([["Nambari", "Habari"], *NUMBERED])),
     ("a.csv", table([["sentence", "body"], *NUMBERED])),
-    ("a.csv", table([["title", "text", "words"], *[["Mvua kubwa", t, 0] for t in TEXTS]])),
+    ("a.csv", table([["author", "text", "words"], *[["Mvua kubwa", t, 0] for t in TEXTS]])),
     ("a.csv", table([["text"], *[[text] for text in TEXTS]])),
     ("a.csv", table(NUMBERED)),
     ("a.txt", table([["id", "text"], *NUMBERED])),

@@ -1,14 +1,9 @@
-"""Untagged text from the files that people have: folders, Word, PDF, HTML, tables and JSON."""
+"""Untagged text from the files that people have: Word, PDF, OCR, transcripts, tables and more."""
 
 from crossling_ner.corpus.documents.contents import TextSource
 from crossling_ner.corpus.documents.details import Details, Landmark
-from crossling_ner.corpus.documents.reading import (
-    Document,
-    FileWalk,
-    FoundFile,
-    read_documents,
-    why_not_read,
-)
+from crossling_ner.corpus.documents.reading import Document, read_documents
+from crossling_ner.corpus.documents.walking import FileWalk, FoundFile, OpenFile, why_not_read
 
 __all__ = [
     "Details",
@@ -16,6 +11,7 @@ __all__ = [
     "FileWalk",
     "FoundFile",
     "Landmark",
+    "OpenFile",
     "TextSource",
     "read_documents",
     "why_not_read",

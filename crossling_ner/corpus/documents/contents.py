@@ -1,13 +1,17 @@
 """What a source of untagged text is, and the shapes that its contents take."""
 
+import os
+import re
 from collections.abc import Iterable, Mapping
-from os import PathLike
 from typing import Any, NamedTuple
 
 from crossling_ner.corpus.documents.details import NO_DETAILS, Details
 from crossling_ner.corpus.options import ReaderOptions
 from crossling_ner.corpus.sentence import Sentence
+from crossling_ner.corpus.source import Source, split_settings
 from crossling_ner.errors import UserError
+
+_OWN_SETTING = re.compile(r"(text[_-]column|tier)=(.*)", re.DOTALL)
 
 
 class TextSource(NamedTuple):
@@ -23,12 +27,28 @@ class TextSource(NamedTuple):
     """In a transcript: the tiers that hold the utterances, with commas between them."""
 
 
-AnySource = str | PathLike[str] | tuple[Any, ...]
-"""A path, a `TextSource`, or a tuple of its first fields."""
+AnySource = str | os.PathLike[str] | tuple[Any, ...]
+"""A path, which may end in `:encoding=NAME` and the like, a `TextSource`, or its first fields."""
 
 
 def as_text_source(source: AnySource) -> TextSource:
-    return TextSource(*source) if isinstance(source, tuple) else TextSource(str(source))
+    if not isinstance(source, str):
+        return TextSource(*source) if isinstance(source, tuple) else TextSource(str(source))
+    spec, own = without_own_settings(source)
+    parsed = Source.parse(spec)
+    return TextSource(parsed.path, options=parsed.options)._replace(**own)
+
+
+def without_own_settings(spec: str) -> tuple[str, dict[str, Any]]:
+    """`PATH:name=value:...` less the settings that only text has, and those as fields' values."""
+    path, *settings = split_settings(spec)
+    own, others = {}, []
+    for setting in settings:
+        if match := _OWN_SETTING.fullmatch(setting):
+            own[match[1].replace("-", "_")] = match[2]
+        else:
+            others.append(setting)
+    return ":".join([path, *others]), own
 
 
 class Prose(NamedTuple):

@@ -1,16 +1,23 @@
 """Texts in JSON: an object on each line, or one array of objects or strings."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from crossling_ner.corpus.documents.answers import named_in
 from crossling_ner.corpus.documents.contents import BadRow, Row, TextSource
+from crossling_ner.corpus.documents.row_texts import (
+    TEXT_HEADINGS,
+    RowTexts,
+    is_headline,
+    own_columns,
+)
+from crossling_ner.corpus.json_values import NotJsonError, json_values
 from crossling_ner.errors import UserError, shorten
 from crossling_ner.files import Line
 
-_SPACE = re.compile(r"[\s\ufeff]*")
-_SPACE_OR_COMMA = re.compile(r"\s*,?\s*")
+# What a tagged row's offsets count in must stay as it is.
+_TAGGED_KEYS = ("tokens", "words", "entities", "spans", "label", "labels")
 
 
 def is_one_value(lines: Iterable[str]) -> bool:
@@ -19,61 +26,45 @@ def is_one_value(lines: Iterable[str]) -> bool:
     return first.startswith("[") or first == "{"
 
 
-def rows_of_lines(lines: Iterable[Line], source: TextSource) -> Iterator[Row | BadRow]:
-    """A row for each of `lines` that is not empty."""
-    for number, text in lines:
-        if not text.strip():
-            continue
-        try:
-            value = json.loads(text)
-        except (ValueError, RecursionError) as error:
-            fault = f"{_not_json(error)}; write one whole object on each line"
-            yield BadRow(UserError(fault, source.path, number))
+def json_rows(pieces: Iterable[Line], source: TextSource) -> Iterator[Row | BadRow]:
+    """A row for each value. Those that share a line, as in a compact array, are numbered on."""
+    maker, line = RowTexts(), 0
+    for each in json_values(pieces, source.path, strings_are_rows=True):
+        if isinstance(each, NotJsonError):
+            yield BadRow(each)
         else:
-            yield _row(value, number, source)
+            line = max(line + 1, each.line)
+            yield _row(each.value, line, source, maker)
 
 
-def rows_of_text(text: str, source: TextSource) -> Iterator[Row | BadRow]:
-    """A row for each item of the arrays in `text`, and for each object outside of one."""
-    decoder = json.JSONDecoder()
-    line, counted, position, in_array = 1, 0, 0, False
-    while (position := _skip(_SPACE, text, position)) < len(text):
-        if text[position] == ("]" if in_array else "["):
-            position, in_array = position + 1, not in_array
-            continue
-        line, counted = line + text.count("\n", counted, position), position
-        try:
-            value, position = decoder.raw_decode(text, position)
-        except (ValueError, RecursionError) as error:
-            where = getattr(error, "lineno", line)
-            raise UserError(f"{_not_json(error)}; correct it", source.path, where) from None
-        yield _row(value, line, source)
-        position = _skip(_SPACE_OR_COMMA, text, position)
-    if in_array:
-        raise UserError("the JSON array never ends; check that the file is whole", source.path)
-
-
-def _skip(pattern: re.Pattern[str], text: str, position: int) -> int:
-    match = pattern.match(text, position)
-    return match.end() if match else position
-
-
-def _not_json(error: Exception) -> str:
-    return f"not JSON ({getattr(error, 'msg', 'too large or too deeply nested')})"
-
-
-def _row(value: Any, line: int, source: TextSource) -> Row | BadRow:
+def _row(value: Any, line: int, source: TextSource, maker: RowTexts) -> Row | BadRow:
     fields = {source.text_column or "text": value} if isinstance(value, str) else value
     if not isinstance(fields, dict):
         fault = f'expected an object such as {{"text": "..."}}, got {shorten(json.dumps(value))}'
         return BadRow(UserError(fault, source.path, line))
-    request = {key.lower(): content for key, content in fields.items()}
-    if isinstance(request.get("data"), dict):  # as in Label Studio's tasks
-        request = {**request["data"], **request}
-    if name := source.text_column:
-        text = fields.get(name, request.get(name.lower()))
-        if not isinstance(text, str):
-            fault = f"no text in {name!r}; the row's fields are {shorten(', '.join(fields))}"
-            return BadRow(UserError(fault, source.path, line))
-        request = {"text": text, "language": request.get("language")}
-    return Row(line, fields, request)
+    # Label Studio's tasks have their fields under "data".
+    cells = {**fields["data"], **fields} if isinstance(fields.get("data"), dict) else fields
+    request = {key.lower(): content for key, content in cells.items()}
+    strings = [key for key, content in cells.items() if isinstance(content, str)]
+    by_small_name = {key.lower(): key for key in strings}
+    if source.text_column:
+        wanted = named_in(source.text_column, strings)
+        texts = [n if n in strings else by_small_name.get(n.lower(), "") for n in wanted]
+        if any(texts):
+            texts = list(filter(None, texts))
+            return maker.row(line, fields, texts, (), request.get("language"))
+        fault = f"no text in {source.text_column!r}; the row's fields are"
+    else:
+        order = ("sentence", *TEXT_HEADINGS)
+        texts = [by_small_name[name] for name in order if name in by_small_name][:1]
+        lists = [key for key in _TAGGED_KEYS if isinstance(request.get(key), list)]
+        if "tokens" in lists or "words" in lists:
+            return Row(line, fields, request, details=own_columns(fields, texts))
+        if texts:
+            headlines = (
+                [] if lists else [key for key in strings if is_headline(key, " " in cells[key])]
+            )
+            return maker.row(line, fields, texts, headlines, request.get("language"))
+        fault = 'nothing to tag; give "tokens" or "text", or --text-column with one of'
+    message = f"{fault} {shorten(', '.join(cells))}"
+    return BadRow(UserError(message, source.path, line, cause="text_column", choices=strings))

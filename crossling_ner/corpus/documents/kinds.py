@@ -1,19 +1,19 @@
 """What kind of input a file is, from its name and its opening lines."""
 
-import codecs
-import mimetypes
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache
 from itertools import islice
 
+import webencodings
+
 from crossling_ner.corpus import tables
+from crossling_ner.corpus.documents import refusals
 from crossling_ner.corpus.documents.contents import TextSource
 from crossling_ner.corpus.documents.pipes import PIECE_CHARACTERS
+from crossling_ner.corpus.documents.row_texts import TEXT_HEADINGS
 from crossling_ner.corpus.documents.table_rows import (
     SAMPLE_ROWS,
-    TEXT_HEADINGS,
     Cells,
     prose_columns,
     sample_of,
@@ -22,20 +22,37 @@ from crossling_ner.corpus.labels import is_plain_tag
 from crossling_ner.errors import UserError
 from crossling_ner.files import Line, content_suffix, open_bytes, read_pieces
 
-_NEVER_PLAIN_TEXT = {".docx": "docx", ".pdf": "pdf"}
+_NEVER_PLAIN_TEXT = {
+    **dict.fromkeys((".docx", ".docm", ".dotx"), "docx"),
+    **dict.fromkeys((".odt", ".ott", ".fodt"), "odt"),
+    ".pdf": "pdf",
+}
 _KIND_BY_SUFFIX = {
-    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
+    **dict.fromkeys((".html", ".htm", ".xhtml", ".hocr"), "html"),
+    **dict.fromkeys((".md", ".markdown"), "markdown"),
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
     **dict.fromkeys((".conll", ".conllu", ".iob", ".iob2", ".bio"), "conll"),
-    **dict.fromkeys((".ann", ".spacy", ".xmi", ".xml", ".tei"), "conll"),
+    **dict.fromkeys((".ann", ".spacy", ".xmi", ".tei"), "conll"),
+    **dict.fromkeys((".srt", ".vtt"), "subtitles"),
+    **dict.fromkeys((".xml", ".alto"), "xml"),
+    ".eaf": "elan",
+    ".flextext": "flex",
+    ".textgrid": "textgrid",
+    ".eml": "mail",
 }
-_SAVE_AS = {
-    **dict.fromkeys((".doc", ".odt", ".rtf", ".pages", ".epub", ".mht", ".mhtml"), ".docx or .txt"),
-    **dict.fromkeys((".xls", ".ods", ".numbers"), ".xlsx or .csv"),
-    **dict.fromkeys((".ppt", ".pptx", ".odp"), ".pdf"),
+_KNOWN_SUFFIXES = {*_NEVER_PLAIN_TEXT, *_KIND_BY_SUFFIX, *tables.TABLE_SUFFIXES}
+_KIND_BY_ROOT = {
+    **dict.fromkeys(("TEI", "teiCorpus", "TEI.2", "tei", "XMI"), "conll"),
+    "alto": "alto",
+    "PcGts": "page-xml",
+    "ANNOTATION_DOCUMENT": "elan",
+    "html": "html",
 }
 # What follows a dot is no suffix in a name such as "Dr. Zorvik" or "news.2020".
-_PLAIN_TEXT_SUFFIX = re.compile(r"|\.(txt|text|md|markdown|rst|\d+|.*[^a-z\d].*|.{9,})")
+_PLAIN_TEXT_SUFFIX = re.compile(r"|\.(txt|text|rst|\d+|.*[^a-z\d].*|.{9,})")
+_OPENING_BYTES = 16_384
+# Zip files, Office's old formats, JPEG, PNG and gzip, decoded as UTF-8.
+_BINARY_STARTS = ("PK\3\4", "\ufffd\ufffd\x11", "\ufffd" * 4 + "\0", "\ufffdPNG", "\x1f\ufffd\x08")
 _TOKEN_HEADINGS = {"token", "tokens", "word", "words", "form"}
 
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:|\s*\[\s*"[^"]*"\s*(,\s*"|\]\s*$)')
@@ -45,7 +62,15 @@ _TAGGED_JSON = re.compile(
     re.S,
 )
 _PAGE_START = re.compile(r"\s*(<\?xml[^>]*>\s*|<!--.*?-->\s*){0,3}<(!doctype )?html", re.I | re.S)
-_TAGGED_START = re.compile(r"#FORMAT=WebAnno|<ENAMEX ")
+_TAGGED_START = re.compile(r"#FORMAT=WebAnno|<(?:b_)?(?:ENAMEX|TIMEX|NUMEX)\s", re.I)
+_ROOT = re.compile(r"\s*(?:<[?!][^>]*>[^<]*)*<(?:[\w.-]+:)?([A-Za-z][\w.-]*)[\s>/]")
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
+_HTML_PIECE = re.compile(r"</(?:p|div|span|a|h[1-6]|li|td|b|i|body)>|<br ?/?>|<p>", re.I)
+_TEXT_GRID_START = re.compile(r'\s*(File type = )?"ooTextFile')
+_SUBTITLES_START = re.compile(r"\s*(WEBVTT\b|(\d+\s+)?[\d:]{5,}[.,]\d+ *-->)")
+_MAIL_HEADER = re.compile(r"^(message-id|mime-version|received|content-type):", re.I | re.M)
+_MAIL_START = re.compile(r"[\w-]+: .*\s+[\w-]*:? ")
+_IDENTIFIER = re.compile(r"\S*\d[\S ]{0,12}|[A-Z_$.,:-]*")
 _WORD_WITH_TAG = re.compile(r".+[|/](O|[BIESLUM]-\w+|[A-Z]{3,})")
 _NO_HEADING = re.compile(r"( [^ ]+){3}|[.!?]$")
 
@@ -55,61 +80,66 @@ def kind_of_file(source: TextSource, *, in_folder: bool = False) -> str:
     The kind of the file at `source`. A file that the user did not name, but which lies `in_folder`,
     is refused if its name says that it is no document.
     """
-    suffix = content_suffix(source.path)
+    path, suffix = source.path, content_suffix(source.path)
     if suffix in _NEVER_PLAIN_TEXT:
         return _NEVER_PLAIN_TEXT[suffix]
+    if (in_folder or not source.kind) and (fault := refusal_by_name(source, in_folder=in_folder)):
+        raise UserError(fault, path)
     is_binary_table = suffix in (".parquet", *tables.SHEET_SUFFIXES)
-    is_known = suffix in _KIND_BY_SUFFIX or suffix in tables.TABLE_SUFFIXES
-    if not is_known and (in_folder or not source.kind):
-        _refuse_other_types(source.path, suffix)
-    if not is_known and in_folder and not source.kind and not _PLAIN_TEXT_SUFFIX.fullmatch(suffix):
-        fault = "is not a kind of document that is read; if it is text, name it .txt"
-        raise UserError(fault, source.path)
     if source.kind and (source.kind == "conll" or not is_binary_table):
         return source.kind
     if source.options.token_column is not None and not (source.text_column or in_folder):
         return "conll"
-    if _KIND_BY_SUFFIX.get(suffix) == "jsonl":
+    kind = _KIND_BY_SUFFIX.get(suffix)
+    if kind == "jsonl":
         return _kind_of_json(_opening(source))
-    if suffix in _KIND_BY_SUFFIX:
-        return _KIND_BY_SUFFIX[suffix]
+    if kind == "xml":
+        return _kind_of_xml(_rough_opening(path), path)
+    if kind:
+        return kind
     if suffix in tables.TABLE_SUFFIXES:
         if source.text_column is not None:
             return "table"
         if suffix == ".tsv" and _holds_tagged_words(_opening(source)):
             return "conll"
-        sample = sample_of(tables.read_rows(source.path, source.options.encoding))
+        sample = sample_of(tables.read_rows(path, source.options.encoding))
         return _kind_of_table(sample) or ("conll" if suffix == ".tsv" else "table")
-    return kind_of_opening(_opening(source), source.text_column is not None and not in_folder)
+    # Markup states its own encoding, so it is recognised before the file is decoded.
+    return _kind_of_markup(_rough_opening(path), path) or kind_of_opening(
+        _opening(source), source.text_column is not None and not in_folder, path
+    )
 
 
-def refuse_by_name(path: str, *, in_folder: bool) -> None:
-    suffix = content_suffix(path)
-    if suffix in (*_NEVER_PLAIN_TEXT, *_KIND_BY_SUFFIX, *tables.TABLE_SUFFIXES):
-        return
-    _refuse_other_types(path, suffix)
-    if in_folder and not _PLAIN_TEXT_SUFFIX.fullmatch(suffix):
-        raise UserError("is not a kind of document that is read; if it is text, name it .txt", path)
+def refusal_by_name(source: TextSource, *, in_folder: bool) -> str | None:
+    """Why the name of the file at `source` shows that it cannot be read, if it does."""
+    suffix = content_suffix(source.path)
+    if suffix in _KNOWN_SUFFIXES:
+        return None
+    is_unknown = in_folder and not source.kind and not _PLAIN_TEXT_SUFFIX.fullmatch(suffix)
+    return refusals.refusal_of_suffix(suffix) or (
+        refusals.UNKNOWN_IN_A_FOLDER if is_unknown else None
+    )
 
 
-def kind_of_opening(lines: Sequence[str], has_text_column: bool = False) -> str:
+def kind_of_opening(lines: Sequence[str], has_text_column: bool = False, path: str = "") -> str:
     """The kind of text that begins with `lines`, which still have their ends."""
     opening = "".join(line[:200] for line in lines)
     if _JSON_START.match(opening) or _TAGGED_JSON.match(opening):
         return _kind_of_json(lines)
-    if _PAGE_START.match(opening):
-        return "html"
+    if kind := _kind_of_markup("".join(lines)[:_OPENING_BYTES], path):
+        return kind
     if has_text_column:
         return "table"
     if _holds_tagged_words(lines):
         return "conll"
     tabbed = [line.rstrip("\r\n").split("\t") for line in lines if line.strip()]
     if len({len(cells) for cells in tabbed}) == 1 and all(c[0] and c[1:] for c in tabbed):
-        return _kind_of_table(tabbed) or ("conll" if len(tabbed) > 2 else "text")
+        return _kind_of_tabbed_lines(tabbed)
     # Prose has commas too, so with them only a header makes a table.
-    header = {cell.strip('" \r\n').lower() for cell in re.split("[,;]", "".join(lines[:1]))}
+    first = "".join(lines[:1])
+    header = {cell.strip('" \r\n').lower() for cell in re.split("[,;]", first)}
     is_header = len(header) > 1 and not any(_NO_HEADING.search(cell) for cell in header)
-    if is_header and header & {*TEXT_HEADINGS, *_TOKEN_HEADINGS}:
+    if is_header and header & {*TEXT_HEADINGS, *_TOKEN_HEADINGS} and not re.search("[,;] ", first):
         rows = []
         with suppress(UserError):  # the opening may end inside a quoted cell
             for row in tables.delimited_rows(map(Line._make, enumerate(lines)), ""):
@@ -118,41 +148,76 @@ def kind_of_opening(lines: Sequence[str], has_text_column: bool = False) -> str:
     return "text"
 
 
+def _kind_of_tabbed_lines(rows: Sequence[Cells]) -> str:
+    """A table only with a header, or if what would go unread beside the text is ids or tags."""
+    kind = _kind_of_table(rows)
+    if {cell.strip().lower() for cell in rows[0]} & {*TEXT_HEADINGS, *_TOKEN_HEADINGS}:
+        return kind or "text"
+    columns = list(zip(*(rows[1:] or rows), strict=True))
+    worded = [n for n, cells in enumerate(columns) if not all(map(_IDENTIFIER.fullmatch, cells))]
+    if kind:
+        return kind if kind == "conll" or len(worded) <= 1 else "text"
+    return "conll" if len(rows) > 2 and worded == [0] else "text"
+
+
+def _kind_of_markup(opening: str, path: str) -> str | None:
+    """`None` if `opening` is none. Markup that is not read is refused."""
+    opening = opening.lstrip().replace("\r\n", "\n").replace("\r", "\n")
+    if opening.startswith("%PDF-"):
+        return "pdf"
+    if _TEXT_GRID_START.match(opening):
+        return "textgrid"
+    if _SUBTITLES_START.match(opening):
+        return "subtitles"
+    if _MAIL_START.match(opening) and _MAIL_HEADER.search(opening.partition("\n\n")[0]):
+        return "mail"
+    if _PAGE_START.match(opening):
+        return "html"
+    if root := _ROOT.match(_COMMENT.sub("", opening)):
+        if root[1] not in _KIND_BY_ROOT and _HTML_PIECE.search(opening):
+            return "conll" if _TAGGED_START.search(opening) else "html"
+        # A line may begin with a speaker or a noise in angle brackets.
+        if opening.startswith("<?xml") or root[1] in _KIND_BY_ROOT or opening.count("</") > 2:
+            return _kind_of_xml(opening, path)
+    if fault := refusals.refusal_of_opening(opening):
+        raise UserError(fault, path)
+    return None
+
+
+def _kind_of_xml(opening: str, path: str) -> str:
+    root = _ROOT.match(_COMMENT.sub("", opening))
+    if root and root[1] in _KIND_BY_ROOT:
+        return _KIND_BY_ROOT[root[1]]
+    if not root or _TAGGED_START.search(opening):
+        return "conll"
+    if "<interlinear-text" in opening:
+        return "flex"
+    if "opendocument.text" in opening:
+        return "odt"
+    raise UserError(refusals.UNKNOWN_XML.format(root[1]), path)
+
+
 def _kind_of_json(lines: Sequence[str]) -> str:
     return "conll" if _TAGGED_JSON.match("".join(lines[:20])) else "jsonl"
 
 
 def _opening(source: TextSource) -> list[str]:
-    if source.options.encoding is None and _is_binary(source.path):
-        raise UserError("is not text, nor a kind of document that is read", source.path)
+    if _is_binary(source):
+        raise UserError(refusals.BINARY, source.path)
     pieces = read_pieces(source.path, source.options.encoding, PIECE_CHARACTERS)
     return [text for _, text in islice(pieces, SAMPLE_ROWS)]
 
 
-def _is_binary(path: str) -> bool:
-    """UTF-16 has zero bytes too, and for that the advice to name an encoding is right."""
-    if content_suffix(path) in (".txt", ".tsv"):
-        return False
+def _rough_opening(path: str) -> str:
     with open_bytes(path) as stream:
-        head = stream.read(1024)
-    return b"\0" in head and not head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        return str(webencodings.decode(stream.read(_OPENING_BYTES), "utf-8")[0])
 
 
-def _refuse_other_types(path: str, suffix: str) -> None:
-    if suffix in _SAVE_AS:
-        raise UserError(f"a {suffix} file is not read; save it as {_SAVE_AS[suffix]}", path)
-    media_type = _media_types().get(suffix, "")
-    if media_type.startswith("image/"):
-        raise UserError("is a picture; if it is a scan, run OCR on it first", path)
-    if media_type.startswith(("audio/", "video/")):
-        raise UserError("is a recording; transcribe it first", path)
-
-
-@cache
-def _media_types() -> dict[str, str]:
-    """Python's own table and not the machine's, so that all machines read a folder alike."""
-    other, usual = mimetypes.MimeTypes().types_map
-    return {**other, **usual, ".webp": "image/webp", ".m4a": "audio/mp4"}
+def _is_binary(source: TextSource) -> bool:
+    """UTF-16 with no mark has zero bytes too, and for that the advice to name it is right."""
+    head = _rough_opening(source.path)[:1024]
+    may_be_wide = source.options.encoding or content_suffix(source.path) in (".txt", ".tsv")
+    return head.startswith(_BINARY_STARTS) or ("\0" in head and not may_be_wide)
 
 
 def _holds_tagged_words(lines: Sequence[str]) -> bool:

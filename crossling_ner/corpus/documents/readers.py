@@ -1,22 +1,26 @@
 """The reader for each kind of input, from a file or from a pipe."""
 
-import io
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
 import regex
 
-from crossling_ner.corpus.documents import json_rows
+from crossling_ner.corpus.documents import ocr, transcripts
 from crossling_ner.corpus.documents.contents import BadRow, Content, Pause, Prose, Row, TextSource
+from crossling_ner.corpus.documents.json_rows import is_one_value, json_rows
 from crossling_ner.corpus.documents.kinds import kind_of_file, kind_of_opening
+from crossling_ner.corpus.documents.mail import read_mail
+from crossling_ner.corpus.documents.open_document import read_open_document
 from crossling_ner.corpus.documents.pdf import read_pdf
 from crossling_ner.corpus.documents.pipes import PIECE_CHARACTERS, Pipe, is_pipe
+from crossling_ner.corpus.documents.plain_text import read_text
+from crossling_ner.corpus.documents.subtitles import read_subtitles
 from crossling_ner.corpus.documents.table_rows import SAMPLE_ROWS, table_rows
-from crossling_ner.corpus.documents.web_pages import read_web_page
-from crossling_ner.corpus.documents.whole_files import read_whole
+from crossling_ner.corpus.documents.web_pages import read_markdown, read_web_page
 from crossling_ner.corpus.documents.word import read_word
 from crossling_ner.corpus.reading import stream_tokens
 from crossling_ner.errors import UserError
@@ -36,57 +40,48 @@ def read_contents(source: TextSource, *, in_folder: bool = False) -> tuple[str, 
         return source.kind, READERS[source.kind](source)
     pipe = Pipe(source.path, source.options.encoding)
     opening = pipe.opening(1 if source.kind else SAMPLE_ROWS)
-    kind = source.kind or kind_of_opening(opening, source.text_column is not None)
-    if kind in ("text", "lines") or (kind == "jsonl" and not json_rows.is_one_value(opening)):
+    kind = source.kind or kind_of_opening(opening, source.text_column is not None, source.path)
+    if kind in ("text", "lines") or (kind == "jsonl" and not is_one_value(opening)):
         return kind, _as_it_arrives(pipe, kind, source)
     return kind, _from_a_copy(pipe, kind, source)
-
-
-def _text(source: TextSource) -> Iterator[Prose]:
-    pieces = read_pieces(source.path, source.options.encoding, PIECE_CHARACTERS)
-    yield Prose(_in_blocks(pieces))
-
-
-def _in_blocks(lines: Iterable[Line]) -> Iterator[str]:
-    """Many lines at a time, which the splitter takes much faster than one by one."""
-    block = io.StringIO(newline="")
-    try:
-        for _, text in lines:
-            block.write(text)
-            if block.tell() >= PIECE_CHARACTERS:
-                yield block.getvalue()
-                block = io.StringIO(newline="")
-    except UserError:
-        yield block.getvalue()  # all before a bad byte is still tagged
-        raise
-    yield block.getvalue()
-
-
-def _in_pieces(text: str) -> Iterator[Prose]:
-    yield Prose(text[n : n + PIECE_CHARACTERS] for n in range(0, len(text), PIECE_CHARACTERS))
 
 
 def _sentence_lines(lines: Iterable[Line]) -> Iterator[Row]:
     return (Row(n, {"text": text}, {"text": text}, is_one_sentence=True) for n, text in lines)
 
 
+def _when_asked(read: Callable[[TextSource], Prose], source: TextSource) -> Iterator[Prose]:
+    yield read(source)
+
+
 def _json(source: TextSource) -> Iterator[Content]:
-    path, encoding = source.path, source.options.encoding
-    if json_rows.is_one_value(text for _, text in read_pieces(path, encoding, PIECE_CHARACTERS)):
-        return json_rows.rows_of_text(read_whole(path, encoding), source)
-    return json_rows.rows_of_lines(read_lines(path, encoding), source)
+    return json_rows(read_pieces(source.path, source.options.encoding, PIECE_CHARACTERS), source)
 
 
+_PROSE_READERS: dict[str, Callable[[TextSource], Prose]] = {
+    "text": read_text,
+    "html": read_web_page,
+    "markdown": read_markdown,
+    "mail": read_mail,
+    "subtitles": read_subtitles,
+    "elan": transcripts.read_elan,
+    "flex": transcripts.read_flex,
+    "textgrid": transcripts.read_text_grid,
+    "alto": ocr.read_alto,
+    "page-xml": ocr.read_page_xml,
+    "docx": read_word,
+    "odt": read_open_document,
+    "pdf": read_pdf,
+}
 READERS: dict[str, Callable[[TextSource], Iterable[Content]]] = {
-    "text": _text,
     "lines": lambda source: _sentence_lines(read_lines(source.path, source.options.encoding)),
     "conll": lambda source: stream_tokens(source.path, source.options),
     "jsonl": _json,
     "table": table_rows,
-    "html": lambda source: _in_pieces(read_web_page(source.path, source.options.encoding)),
-    "docx": lambda source: _in_pieces(read_word(source.path)),
-    "pdf": lambda source: _in_pieces(read_pdf(source.path)),
+    **{kind: partial(_when_asked, read) for kind, read in _PROSE_READERS.items()},
 }
+NAMED_KINDS = ("text", "lines", "conll", "jsonl", "table", "html", "markdown", "mail", "subtitles")
+"""Those that `--from` offers. The others are always known by a file's name or opening."""
 
 
 def _as_it_arrives(pipe: Pipe, kind: str, source: TextSource) -> Iterator[Content]:
@@ -96,7 +91,7 @@ def _as_it_arrives(pipe: Pipe, kind: str, source: TextSource) -> Iterator[Conten
         elif kind == "lines":
             yield from _sentence_lines(whole_lines(_joined(burst), source.path))
         else:
-            yield from json_rows.rows_of_lines(whole_lines(_joined(burst), source.path), source)
+            yield from json_rows(burst, source)
         yield Pause()
 
 
@@ -123,7 +118,10 @@ def _from_a_copy(pipe: Pipe, kind: str, source: TextSource) -> Iterator[Content]
             file.writelines(text for _, text in chain.from_iterable(pipe.bursts()))
 
         def renamed(error: UserError) -> UserError:
-            return UserError(str(error).partition(": ")[2], source.path, error.line)
+            fault = str(error).partition(": ")[2]
+            return UserError(
+                fault, source.path, error.line, cause=error.cause, choices=error.choices
+            )
 
         options = replace(source.options, encoding="utf-8")
         try:
