@@ -13,6 +13,8 @@ import numpy as np
 
 from crossling_ner.corpus import Sentence
 from crossling_ner.corpus.documents import read_documents
+from crossling_ner.corpus.documents.contents import as_text_source
+from crossling_ner.corpus.source import split_settings
 from crossling_ner.errors import UserError
 from crossling_ner.files import STANDARD_INPUT
 from crossling_ner.text.normalising import normalise
@@ -57,7 +59,7 @@ class UntaggedText:
 
     def check(self) -> None:
         """Refuse what cannot be read, before anything slow begins."""
-        for path in self.paths:
+        for path in (as_text_source(spec).path for spec in self.paths):
             if path == STANDARD_INPUT or not (os.path.isfile(path) or os.path.isdir(path)):
                 raise UserError("no such file or folder; --text takes one, and no pipe", path)
 
@@ -112,7 +114,7 @@ def _is_path(item: str) -> bool:
     if len(item) > _LONGEST_PATH or not any(map(str.isalnum, item)):  # "." may well be a text
         return False
     is_file_name = bool(_FILE_NAME.fullmatch(item)) and not item.startswith(("http", "www."))
-    return is_file_name or os.path.exists(os.path.expanduser(item))
+    return is_file_name or os.path.exists(split_settings(os.path.expanduser(item))[0])
 
 
 def learn_from_text(
