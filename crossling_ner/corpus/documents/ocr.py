@@ -6,7 +6,8 @@ from xml.etree.ElementTree import Element
 import regex
 
 from crossling_ner.corpus.documents.contents import Prose, TextSource
-from crossling_ner.corpus.documents.pages import MAX_PAGES, Page, page_of, prose_of_pages
+from crossling_ner.corpus.documents.pages import MAX_PAGES, page_of, prose_of_pages
+from crossling_ner.corpus.documents.running_heads import Page
 from crossling_ner.corpus.documents.whole_files import check_limit
 from crossling_ner.corpus.documents.xml_parts import parts_of_file
 from crossling_ner.errors import UserError

@@ -1,42 +1,21 @@
 """From the lines of printed pages, of a PDF or of OCR, to running text."""
 
-import logging
-import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import regex
 
 from crossling_ner.corpus.documents.building import PARAGRAPH_END, TextBuilder
 from crossling_ner.corpus.documents.contents import Prose
-from crossling_ner.errors import locate, shorten
+from crossling_ner.corpus.documents.running_heads import Page, Paragraph, without_running_heads
 from crossling_ner.text.characters import is_unspaced
 from crossling_ner.text.divided_words import whole_words
 
-logger = logging.getLogger(__name__)
-
 MAX_PAGES = 20_000
 
-_LONGEST_RUNNING_HEAD = 200  # characters
-_FEWEST_REPEATS = 3
 _SMALLER_TYPE = 0.93
-_NUMBER = re.compile(r"\d+|^[ivxl]+\b|\b[ivxl]+$")
-_ONLY_A_NUMBER = re.compile(r"\W*#(\W+#)?\W*")
 _WORD = regex.compile(r"[\p{L}\p{M}]+(?:-[\p{L}\p{M}]+)*")
 _LAST_WORD = regex.compile(r"(?r)([\p{L}\p{M}]+)-$")
 _ENDS_A_SENTENCE = regex.compile(r"(?r)\p{Sentence_Terminal}[\p{Pe}\p{Pf}\"'\d ]*$")
-
-
-class Paragraph(NamedTuple):
-    lines: list[str]
-    at_edge: bool = False
-    """Whether it stands at the page's top or bottom, as a running header or footer would."""
-    size: float = 0
-    """Of its type, if that is known."""
-
-
-Page = Sequence[Paragraph]
 
 
 def page_of(paragraphs: Sequence[list[str]]) -> Page:
@@ -51,7 +30,7 @@ def prose_of_pages(pages: Sequence[Page], path: str, numbers: Sequence[int] | No
     Their `numbers` count from 1 unless they are given.
     """
     numbers = numbers or range(1, len(pages) + 1)
-    pages = _without_running_heads(pages, path)
+    pages = without_running_heads(pages, path)
     words = {w.lower() for page in pages for p in page for w in _WORD.findall("\n".join(p.lines))}
     builder = TextBuilder(path)
     held, held_joint, held_page = "", "", 0  # a line waits for the next to show how it ends
@@ -121,34 +100,3 @@ def _joined(above: str, below: str, words: set[str]) -> tuple[str, str]:
         if is_compound != (f"{start[1]}{end[0]}".lower() in words):
             return above if is_compound else above[:-1], ""
     return whole_words(f"{above}\n{below[0]}")[:-1], ""
-
-
-def _without_running_heads(pages: Sequence[Page], path: str) -> Sequence[Page]:
-    keys = [list(map(_running_key, page)) for page in pages]
-    counts = Counter(key for own in keys for key in set(own) if key)
-    filled = sum(map(bool, pages))
-    # Left and right pages may each have their own.
-    fewest = 2 if filled < 2 * _FEWEST_REPEATS else _FEWEST_REPEATS
-    numbers = {key for key in counts if filled > 1 and _ONLY_A_NUMBER.fullmatch(key[0])}
-    running = numbers | {key for key, count in counts.items() if count >= fewest}
-    kept = []
-    left_out: dict[object, Paragraph] = {}
-    for page, own in zip(pages, keys, strict=True):
-        # A page has more than its header, so on a page of nothing else the repeats are its text.
-        dropped = running if any(key not in running for key in own) else numbers
-        kept.append([p for p, key in zip(page, own, strict=True) if key not in dropped])
-        left_out |= {
-            k: p for p, k in zip(page, own, strict=True) if k in dropped and k not in numbers
-        }
-    if left_out:
-        examples = ", ".join(shorten(" ".join(p.lines), 40) for p in list(left_out.values())[:3])
-        logger.info(locate(f"left out its running headers and footers, such as {examples}", path))
-    return kept
-
-
-def _running_key(paragraph: Paragraph) -> tuple[str, float] | None:
-    """What is equal for the headers of two pages, whatever their numbers."""
-    text = " ".join(paragraph.lines)
-    if not paragraph.at_edge or len(paragraph.lines) > 3 or len(text) > _LONGEST_RUNNING_HEAD:
-        return None
-    return " ".join(_NUMBER.sub("#", text).casefold().split()), round(paragraph.size)

@@ -6,22 +6,15 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from pkgutil import resolve_name
 
 import regex
 
-from crossling_ner.corpus.documents import ocr, transcripts
 from crossling_ner.corpus.documents.contents import BadRow, Content, Pause, Prose, Row, TextSource
 from crossling_ner.corpus.documents.json_rows import is_one_value, json_rows
 from crossling_ner.corpus.documents.kinds import kind_of_file, kind_of_opening
-from crossling_ner.corpus.documents.mail import read_mail
-from crossling_ner.corpus.documents.open_document import read_open_document
-from crossling_ner.corpus.documents.pdf import read_pdf
 from crossling_ner.corpus.documents.pipes import PIECE_CHARACTERS, Pipe, is_pipe
-from crossling_ner.corpus.documents.plain_text import read_text
-from crossling_ner.corpus.documents.subtitles import read_subtitles
 from crossling_ner.corpus.documents.table_rows import SAMPLE_ROWS, table_rows
-from crossling_ner.corpus.documents.web_pages import read_markdown, read_web_page
-from crossling_ner.corpus.documents.word import read_word
 from crossling_ner.corpus.reading import stream_tokens
 from crossling_ner.errors import UserError
 from crossling_ner.files import LINE_PIECE, Line, read_lines, read_pieces, whole_lines
@@ -50,35 +43,36 @@ def _sentence_lines(lines: Iterable[Line]) -> Iterator[Row]:
     return (Row(n, {"text": text}, {"text": text}, is_one_sentence=True) for n, text in lines)
 
 
-def _when_asked(read: Callable[[TextSource], Prose], source: TextSource) -> Iterator[Prose]:
-    yield read(source)
+def _prose(reader: str, source: TextSource) -> Iterator[Prose]:
+    """A `reader` is imported only now, since together they would slow every command's start."""
+    yield resolve_name(f"{__package__}.{reader}")(source)
 
 
 def _json(source: TextSource) -> Iterator[Content]:
     return json_rows(read_pieces(source.path, source.options.encoding, PIECE_CHARACTERS), source)
 
 
-_PROSE_READERS: dict[str, Callable[[TextSource], Prose]] = {
-    "text": read_text,
-    "html": read_web_page,
-    "markdown": read_markdown,
-    "mail": read_mail,
-    "subtitles": read_subtitles,
-    "elan": transcripts.read_elan,
-    "flex": transcripts.read_flex,
-    "textgrid": transcripts.read_text_grid,
-    "alto": ocr.read_alto,
-    "page-xml": ocr.read_page_xml,
-    "docx": read_word,
-    "odt": read_open_document,
-    "pdf": read_pdf,
+_PROSE_READERS = {
+    "text": "plain_text:read_text",
+    "html": "web_pages:read_web_page",
+    "markdown": "web_pages:read_markdown",
+    "mail": "mail:read_mail",
+    "subtitles": "subtitles:read_subtitles",
+    "elan": "transcripts:read_elan",
+    "flex": "transcripts:read_flex",
+    "textgrid": "transcripts:read_text_grid",
+    "alto": "ocr:read_alto",
+    "page-xml": "ocr:read_page_xml",
+    "docx": "word:read_word",
+    "odt": "open_document:read_open_document",
+    "pdf": "pdf:read_pdf",
 }
 READERS: dict[str, Callable[[TextSource], Iterable[Content]]] = {
     "lines": lambda source: _sentence_lines(read_lines(source.path, source.options.encoding)),
     "conll": lambda source: stream_tokens(source.path, source.options),
     "jsonl": _json,
     "table": table_rows,
-    **{kind: partial(_when_asked, read) for kind, read in _PROSE_READERS.items()},
+    **{kind: partial(_prose, reader) for kind, reader in _PROSE_READERS.items()},
 }
 NAMED_KINDS = ("text", "lines", "conll", "jsonl", "table", "html", "markdown", "mail", "subtitles")
 """Those that `--from` offers. The others are always known by a file's name or opening."""

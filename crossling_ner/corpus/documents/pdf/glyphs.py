@@ -7,9 +7,11 @@ from collections.abc import Iterator
 from statistics import median
 from typing import Any, NamedTuple
 
+from crossling_ner.corpus.documents.pdf.typing_order import direction_of
 from crossling_ner.corpus.documents.whole_files import check_limit
+from crossling_ner.text.characters import is_attached, is_unspaced
 
-MAX_DRAWN_ON_A_PAGE = 1_000_000
+MAX_DRAWN_ON_A_PAGE = 400_000
 """Glyphs, pictures and groups."""
 MAX_NESTED_GROUPS = 30
 
@@ -165,10 +167,19 @@ def _blank_gibberish(glyphs: list[Glyph], fonts: list[_Font | None]) -> int:
             glyphs[position] = glyphs[position]._replace(text="")
         if text := glyphs[position].text:
             # Of the glyphs of a cluster, the first has all its letters.
-            in_cluster = font is None or len(text) > 1
-        else:
-            unknown += bool(font and (font in letterless or not in_cluster))
+            in_cluster = font is None or len(text) > 1 or is_attached(text) or is_unspaced(text)
+        elif font in letterless or (font and not (in_cluster or _is_a_stroke(glyphs, position))):
+            unknown += 1
     return unknown
+
+
+def _is_a_stroke(glyphs: list[Glyph], position: int) -> bool:
+    """In Arabic, a letter's dots and the strokes that stretch a line overlap other glyphs."""
+    own = glyphs[position]
+    around = glyphs[max(0, position - 3) : position] + glyphs[position + 1 : position + 4]
+    middle = (own.left + own.right) / 2
+    is_over = any(glyph.left <= middle <= glyph.right for glyph in around)
+    return is_over and direction_of("".join(glyph.text for glyph in around)) < 0
 
 
 def _is_gibberish(font: _Font, counts: Counter[str]) -> bool:

@@ -23,7 +23,9 @@ _GAP_BESIDE_SPACES = 0.18
 _UNSPACED_GAP = 0.6
 _INSERT_GAP = 0.6
 _CELL_GAP = 2.0
+_CELL_GAP_BESIDE_SPACES = 1.0
 _OVERPRINT = 0.08
+_EVEN_GAPS = 1.1  # the widest over the narrowest
 _MOST_LINES_TRIED = 30
 
 _COMBINING = "\u0300\u0301\u0302\u0302\u0303\u0303\u0304\u0304\u0306\u0307\u0308\u030a\u030b\u030c"
@@ -78,6 +80,8 @@ def _is_mark(glyph: Glyph) -> bool:
     """Whether it takes no room of its own, and may lie well above or below its line."""
     if not glyph.text or glyph.text.isascii():
         return not glyph.text and glyph.right - glyph.left < _OVERPRINT * glyph.size
+    if _RIGHT_TO_LEFT_MARK.fullmatch(glyph.text):
+        return True
     is_narrow = glyph.right - glyph.left < _OVERPRINT * glyph.size
     return is_narrow and (is_attached(glyph.text[0]) or is_unspaced(glyph.text[0]))
 
@@ -161,6 +165,10 @@ def _cells(glyphs: Sequence[Glyph], has_spaces: bool) -> Iterator[list[Glyph]]:
     gaps = [after.left - before.right for before, after in pairwise(inked)]
     # Where the page has spaces of its own, gaps between all letters only stretch the line.
     stretch = max(0, median(gaps)) if has_spaces and len(gaps) > 3 else 0
+    cell_gap = _CELL_GAP_BESIDE_SPACES if has_spaces else _CELL_GAP
+    # The words of a justified line are evenly spaced, however widely.
+    wide = [gap for gap in gaps if gap > _WORD_GAP * inked[0].size]
+    is_justified = len(wide) > 1 and max(wide) < _EVEN_GAPS * min(wide)
     cell: list[Glyph] = []
     right, is_spaced = 0.0, False
     for glyph in glyphs:
@@ -169,7 +177,7 @@ def _cells(glyphs: Sequence[Glyph], has_spaces: bool) -> Iterator[list[Glyph]]:
             continue
         if cell:
             gap = (glyph.left - right - stretch) / (max(glyph.size, cell[-1].size) or 1)
-            if gap > _CELL_GAP + is_spaced:
+            if gap > (_CELL_GAP + 1 if is_spaced else cell_gap) and not is_justified:
                 yield cell
                 cell = []
             elif gap > (-_OVERPRINT if is_spaced else _least_gap(cell[-1], glyph, has_spaces)):

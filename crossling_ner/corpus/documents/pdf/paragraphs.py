@@ -3,20 +3,23 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from crossling_ner.corpus.documents.pages import Paragraph
 from crossling_ner.corpus.documents.pdf.lines import TextLine
-from crossling_ner.text.characters import is_stop
+from crossling_ner.corpus.documents.running_heads import Paragraph
+from crossling_ner.text.characters import is_attached, is_stop
 
 _WIDER_STEP = 1.3  # times the page's usual step from line to line
 _OTHER_SIZE = 1.15
 _SHORT_LINE = 0.65  # times the lines around it
+_FULL_LINE = 0.85  # likewise
+_SHORTEST_FULL_LINE = 20  # sizes of the type
+_WIDEST_STEP = 2.7  # likewise; that of double spacing
 _MARGIN = 0.15  # of the page's height
 _WIDEST_LISTED_NAME = 15  # sizes of the type
 
 
 def paragraphs_of(lines: Sequence[TextLine], height: float) -> list[Paragraph]:
     lines = list(_with_initials(lines))
-    steps = sorted(step for pair in pairwise(lines) if 0.8 < (step := _step(*pair)) < 2.6)
+    steps = sorted(step for pair in pairwise(lines) if 0.8 < (step := _step(*pair)) < _WIDEST_STEP)
     # With few lines, the steps between paragraphs may be all that there are.
     usual_step = steps[len(steps) // 3] if len(steps) > 2 else min([*steps, 1.7])
     groups: list[list[TextLine]] = []
@@ -33,6 +36,7 @@ def paragraphs_of(lines: Sequence[TextLine], height: float) -> list[Paragraph]:
             # What is turned, in the margin or across the page, is a stamp if other pages have it.
             round(group[0].baseline) in edges or bool(group[0].angle),
             group[0].size,
+            round(group[0].baseline),
         )
         for group in groups
     ]
@@ -61,7 +65,14 @@ def _goes_on(
 ) -> bool:
     above, below = paragraph[-1], next_lines[0]
     step = _step(above, below)
-    if above.angle != below.angle or abs(step) < 0.5 or step > _WIDER_STEP * usual_step:
+    if above.angle != below.angle or abs(step) < 0.5:
+        return False
+    # The line after the next may be another paragraph's, so it counts only for a first line.
+    around = (*paragraph[-3:], *next_lines[: 1 + (len(paragraph) == 1)])
+    width, widest = above.right - above.left, max(line.right - line.left for line in around)
+    is_full = width > max(_SHORTEST_FULL_LINE * above.size, _FULL_LINE * widest)
+    is_unfinished = is_full and (above.text[-1].isalpha() or is_attached(above.text[-1]))
+    if step > max(_WIDER_STEP * usual_step, _WIDEST_STEP * is_unfinished):
         return False
     if step < 0 and (len(paragraph) == 1 or is_stop(above.text[-1])):  # into the next column
         return False
@@ -69,8 +80,7 @@ def _goes_on(
         return max(above.size, below.size) <= 1.5 * min(above.size, below.size)
     if max(above.size, below.size) > _OTHER_SIZE * min(above.size, below.size):
         return False
-    widest = max(line.right - line.left for line in (*paragraph[-3:], *next_lines))
     is_list = (
         widest < _WIDEST_LISTED_NAME * above.size and (above.text + " " + below.text).istitle()
     )
-    return above.right - above.left >= _SHORT_LINE * widest and not is_list
+    return width >= _SHORT_LINE * widest and not is_list

@@ -9,11 +9,12 @@ from itertools import groupby
 from typing import NamedTuple
 
 from crossling_ner.corpus.documents.contents import Prose, TextSource
-from crossling_ner.corpus.documents.pages import MAX_PAGES, Paragraph, prose_of_pages
+from crossling_ner.corpus.documents.pages import MAX_PAGES, prose_of_pages
 from crossling_ner.corpus.documents.pdf.glyphs import GlyphReader
 from crossling_ner.corpus.documents.pdf.lines import lines_of
 from crossling_ner.corpus.documents.pdf.paragraphs import paragraphs_of
 from crossling_ner.corpus.documents.pdf.typing_order import has_drawn_vowels, with_vowels_as_typed
+from crossling_ner.corpus.documents.running_heads import Paragraph
 from crossling_ner.corpus.documents.whole_files import check_limit, check_size, read_bytes
 from crossling_ner.errors import UserError, locate
 
