@@ -76,7 +76,7 @@ class Learner:
             "round": latest and latest.id,
             "trained_on": latest.trained_on if latest else 0,
             "seconds": latest and latest.seconds,
-            "unlearned": waiting.unlearned,
+            "unlearned": waiting.unlearned + waiting.has_new_verdicts,
             "ready": waiting.ready,
         }
 
@@ -123,7 +123,8 @@ class Learner:
         return True
 
     def _is_due(self, waiting: Backlog, asked: bool) -> bool:
-        if not (waiting.ready and waiting.unlearned):
+        """Verdicts alone start no round, since the table must not shift under its reviewer."""
+        if not (waiting.ready and (waiting.unlearned or waiting.has_new_verdicts)):
             return False
         if asked or not read_settings(self._project).learn_unasked:
             return asked

@@ -3,7 +3,8 @@
 from typing import Any, NamedTuple
 
 from crossling_ner.workbench.project import Project
-from crossling_ner.workbench.rounds import Round, latest_round
+from crossling_ner.workbench.review.verdicts import verdict_state
+from crossling_ner.workbench.rounds import VERDICTS, Round, latest_round
 from crossling_ner.workbench.settings import read_settings
 
 FEWEST_SENTENCES = 10
@@ -11,6 +12,7 @@ FEWEST_NAMES = 5
 
 # A round follows when a fifth more has been confirmed, within these bounds.
 _SHORTEST_STEP, _LONGEST_STEP = 10, 50
+_NO_VERDICTS = (0, 0)
 _NOT_HELD_OUT = "sentences.status = 'confirmed' AND held_out = 0"
 
 
@@ -26,6 +28,8 @@ class Backlog(NamedTuple):
     """Answers that the latest model has not learned; at least 1 if it is outdated."""
     outdated: bool
     """Whether there is no trained model of this recipe."""
+    has_new_verdicts: bool
+    """Whether names have been judged, or verdicts undone, since the latest model was trained."""
 
     @property
     def step(self) -> int:
@@ -51,7 +55,10 @@ def backlog(project: Project) -> Backlog:
     ready = bool(settings.language) and has_enough
     outdated = not (latest and latest.follows(recipe) and (project.models / latest.model).exists())
     unlearned = max(int(newer), abs(count - trained_on), int(outdated and ready))
-    return Backlog(latest, recipe, ready, unlearned, outdated)
+    taught = latest.recipe.get(VERDICTS, _NO_VERDICTS) if latest else _NO_VERDICTS
+    return Backlog(
+        latest, recipe, ready, unlearned, outdated, tuple(taught) != verdict_state(project)
+    )
 
 
 def _has_enough_names(project: Project) -> bool:

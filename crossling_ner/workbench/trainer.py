@@ -16,7 +16,9 @@ from crossling_ner.workbench.estimating import Trial
 from crossling_ner.workbench.modelling import Lesson
 from crossling_ner.workbench.progress import remember_verdict
 from crossling_ner.workbench.project import Project
-from crossling_ner.workbench.rounds import Round
+from crossling_ner.workbench.review.teaching import examples_from_verdicts
+from crossling_ner.workbench.review.verdicts import verdict_state
+from crossling_ner.workbench.rounds import VERDICTS, Round
 from crossling_ner.workbench.worker import Report, Worker
 
 TRIAL_SENTENCES = 400
@@ -32,8 +34,12 @@ _NAME = "[0-9a-f]" * 8
 
 class Trainer:
     """
-    The model that is kept learns from every answer. Its score is that of a second one, trained at
-    the same time in the same way, which never sees the sentences that it is tried on.
+    The model that is kept learns from every answer, and from the verdicts on the table of names.
+    Its score is that of a second one, trained at the same time in the same way, which never sees
+    the sentences that it is tried on, nor the verdicts, which may have been given on them.
+
+    Cross-validation would score more sentences, but those that a model chose are harder than the
+    rest and were pre-marked, so only the random draw is scored.
 
     :param train: the job that makes a model, with the arguments of `modelling.train`.
     :param worker: trains the model that is kept.
@@ -69,12 +75,13 @@ class Trainer:
         project, started = self._project, time.monotonic()
         with project.transaction():
             since, confirmed = last_answer(project), confirmed_sentences(project)
-            tried = self._trial_sentences()
+            tried, verdicts = self._trial_sentences(), {VERDICTS: verdict_state(project)}
         name = f"{secrets.token_hex(4)}.xner"
-        learned = Round(0, since, len(confirmed), len(confirmed), recipe, name, 0.0)
-        lesson = Lesson(examples_of(confirmed), self._untagged("true"), **recipe)
+        learned = Round(0, since, len(confirmed), len(confirmed), recipe | verdicts, name, 0.0)
         with ThreadPoolExecutor(1) as beside:
             scoring = beside.submit(self._scored_rounds, learned, confirmed, tried, recipe)
+            examples = [*examples_of(confirmed), *examples_from_verdicts(project)]
+            lesson = Lesson(examples, self._untagged("true"), **recipe)
             draft = self._draft(self._worker, lesson, report)
             picks = self._worker.call(modelling.pick, str(draft), self._pool(since), _PICKS)
             *earlier, (_, trial) = scoring.result()

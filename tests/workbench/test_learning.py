@@ -76,6 +76,23 @@ def test_earlier_answers_teach_nothing_about_a_type_that_came_later(user, folder
     assert asked == [False] * 12 + [True] * 3
 
 
+def test_verdicts_teach_only_the_kept_model_and_only_when_asked(user, folder):
+    user.start(MARKS)
+    user.mark_next(MARKS, 12)
+    first = user.settled()["round"]
+    row = user.get("names")["names"][0]
+    user.send("PUT", f"names/{row['entity']}", {"verdict": "reject"})
+    assert (user.settled()["round"], user.learning()["unlearned"]) == (first, 1)
+
+    for file in folder.glob("lesson-*"):
+        file.unlink()
+    user.send("POST", "learn")
+    assert user.settled()["unlearned"] == 0
+    scored, kept = sorted(int(file.stem.partition("-")[2]) for file in folder.glob("lesson-*"))
+    assert scored == 10 and kept > 12
+    assert all(not_names for *_, not_names in lesson(folder, kept)["examples"][12:])
+
+
 def test_a_tagged_file_gets_a_model_of_half_its_size_to_compare_with(user):
     user.start(["Nichts."], learn_unasked=False)
     user.add_tagged(MARKS)
