@@ -76,7 +76,8 @@ class Learner:
             "round": latest and latest.id,
             "trained_on": latest.trained_on if latest else 0,
             "seconds": latest and latest.seconds,
-            "unlearned": waiting.unlearned + waiting.has_new_verdicts,
+            "unlearned": waiting.unlearned,
+            "has_new_verdicts": waiting.has_new_verdicts,
             "ready": waiting.ready,
         }
 

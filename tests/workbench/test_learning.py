@@ -82,12 +82,12 @@ def test_verdicts_teach_only_the_kept_model_and_only_when_asked(user, folder):
     first = user.settled()["round"]
     row = user.get("names")["names"][0]
     user.send("PUT", f"names/{row['entity']}", {"verdict": "reject"})
-    assert (user.settled()["round"], user.learning()["unlearned"]) == (first, 1)
+    assert (user.settled()["round"], user.learning()["has_new_verdicts"]) == (first, True)
 
     for file in folder.glob("lesson-*"):
         file.unlink()
     user.send("POST", "learn")
-    assert user.settled()["unlearned"] == 0
+    assert not user.settled()["has_new_verdicts"]
     scored, kept = sorted(int(file.stem.partition("-")[2]) for file in folder.glob("lesson-*"))
     assert scored == 10 and kept > 12
     assert all(not_names for *_, not_names in lesson(folder, kept)["examples"][12:])

@@ -28,6 +28,7 @@ interface Status {
     round: number | null;
     trained_on: number;
     unlearned: number;
+    has_new_verdicts: boolean;
     ready: boolean;
   };
 }
