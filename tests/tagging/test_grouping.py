@@ -93,6 +93,13 @@ def test_each_word_of_a_name_may_have_its_own_ending():
         apart("Paul", "Paula", "Daniel", "Daniela", "Martin", "Martina", kind="PER"),
         apart("Marc", "Marco", "Leon", "Leono", "Tog", "Togo")
         + apart(*(f"X{a}{b}o" for a in "aeiu" for b in "bcdfghjk")),
+        apart("Niger", "Nigeria", "Tunis", "Tunisia", "Victor", "Victoria")
+        + apart(
+            *(f"{stem}ia" for stem in ["Alban", "Bol", "Croat", "Eston", "Ind", "Latv", "Namib"])
+        )
+        + apart(*(f"{stem}ia" for stem in ["Russ", "Serb", "Somal", "Syr", "Tanzan", "Zamb"])),
+        apart(*(town + end for town in ("York", "Derby", "Oxford") for end in ("", "shire"))),
+        ["[Yuhi Mazimpaka|PER] na [Mukuku wa Yuhi Mazimpaka|PER]"],
         ["[South Sudan|LOC] left [Sudan|LOC]."],
         ["[Henry VII|PER] and [Henry VIII|PER], [Apollo 11|ORG] and [Apollo 12|ORG]"],
         ["[Martin Luther King Jr|PER] was the son of [Martin Luther King|PER]."],
@@ -129,6 +136,16 @@ def test_a_spelling_with_two_types_is_one_row_unless_both_are_usual():
     table = table_of(*apart("Washington") * 5, *apart("Washington", kind="PER") * 4)
     assert [(name.type, name.count) for name in table.names()] == [("LOC", 5), ("PER", 4)]
     assert [s.reason for s in table.suggestions()] == ["the same spelling with another type"]
+
+
+def test_a_place_that_a_model_took_into_a_name_is_not_in_its_heading():
+    table = table_of("Rais wa [Kenya William Ruto|PER], [William Ruto|PER], yuko [Kenya|LOC].")
+    assert row(table, "William Ruto").count == 2
+
+
+def test_stems_that_differ_only_in_a_prefix_show_no_ending():
+    teams = [prefix + team for prefix in ("i", "be", "we") for team in ("Chiefs", "Chippa")]
+    assert list(map(len, joined(*apart(*teams, kind="ORG")))) == [3, 3]
 
 
 def test_a_rare_slip_joins_and_an_equal_rival_is_suggested():

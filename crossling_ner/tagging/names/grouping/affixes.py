@@ -3,6 +3,7 @@ The endings that a collection's names take, learned from the names themselves. R
 same finds prefixes.
 """
 
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import combinations
@@ -12,9 +13,11 @@ import regex
 SHORTEST_STEM = 3
 _LONG_STEM = 5  # two words seldom share as much by chance
 _LONGEST_ENDING = 7  # code points
+_USUAL_LETTERS = 4  # a longer ending is likelier a word, as in Leicestershire
 _MOST_ENDINGS = 40  # of one stem; more words than that only start alike
 _FEWEST_STEMS = 3
 _LEAST_SHARE = 0.1
+_SURE_SHARE = 0.2  # a tenth of the names in -ia have a Niger or a Tunis beside them
 _NUMBER = regex.compile(r".*\d.*|[ivx]+")
 
 Pair = tuple[str, str]
@@ -27,6 +30,7 @@ class Endings:
 
     Args:
         words: Each word of a name, and whether it is only known from the names of people.
+        least_share: What counts as a fair share.
     """
 
     def __init__(self, words: Mapping[str, bool], least_share: float = _LEAST_SHARE) -> None:
@@ -42,28 +46,13 @@ class Endings:
             for stem, endings in by_stem.items()
             if 1 < len(endings) <= _MOST_ENDINGS
         }
-        stems: Counter[Pair] = Counter()
-        not_of_people: set[Pair] = set()
-        for stem, endings in self._by_stem.items():
-            usual = [ending for ending in endings if ending_so[ending] >= _FEWEST_STEMS]
-            for pair in combinations(usual, 2):
-                is_telling = len(stem) > SHORTEST_STEM or len(pair[1]) > 1
-                if is_telling and pair[0][:1] != pair[1][:1]:
-                    stems[pair] += 1
-                    if not (words[stem + pair[0]] or words[stem + pair[1]]):
-                        not_of_people.add(pair)
-        self._partners: dict[str, set[str]] = defaultdict(set)
-        learned = [
-            pair
-            for pair, count in stems.items()
-            if count >= max(_FEWEST_STEMS, least_share * min(map(ending_so.__getitem__, pair)))
-        ]
-        for one, other in learned:
-            # One letter may tell a woman from a man, as in Paula, unless places take it too.
-            if len(one) > 1 or len(other) > 1 or (one, other) in not_of_people:
-                self._partners[one].add(other)
-                self._partners[other].add(one)
-        self._partners = dict(self._partners)
+        self._shares = dict(self._alternations(words, ending_so, least_share))
+        self._partners: dict[str, set[str]] = {}
+        for one, other in self._shares:
+            self._partners.setdefault(one, set()).add(other)
+            self._partners.setdefault(other, set()).add(one)
+        self.is_lenient = False
+        """Whether to believe long and rare endings, and two that only alternate with a third."""
 
     def __len__(self) -> int:
         return len(self._partners)
@@ -95,11 +84,48 @@ class Endings:
         """Each way to take a known ending from `word`."""
         return ((stem, ending) for stem, ending in _splits(word) if ending in self._partners)
 
+    def _alternations(
+        self, words: Mapping[str, bool], ending_so: Mapping[str, int], least_share: float
+    ) -> Iterator[tuple[Pair, float]]:
+        """Each pair of endings, with the share of the rarer one's words that have the other too."""
+        counts: Counter[Pair] = Counter()
+        stems_with: dict[str, set[str]] = defaultdict(set)
+        for stem, endings in self._by_stem.items():
+            usual = [ending for ending in endings if ending_so[ending] >= _FEWEST_STEMS]
+            for ending in usual:
+                stems_with[ending].add(stem)
+            counts.update(
+                (one, other)
+                for one, other in combinations(usual, 2)
+                if one[:1] != other[:1] and (len(stem) > SHORTEST_STEM or len(other) > 1)
+            )
+        for (one, other), count in counts.items():
+            share = count / min(ending_so[one], ending_so[other])
+            if count < _FEWEST_STEMS or share < least_share:
+                continue
+            stems = stems_with[one] & stems_with[other]
+            # One stem with three prefixes is no more than one stem.
+            if len({stem[-SHORTEST_STEM:] for stem in stems}) < _FEWEST_STEMS:
+                continue
+            # One letter may tell a woman from a man, as in Paula, unless places take it too.
+            is_one_letter = len(one) <= 1 and len(other) <= 1
+            if not (is_one_letter and all(words[s + one] or words[s + other] for s in stems)):
+                yield (one, other), share
+
     def _fit(self, stem: str, one: str, other: str) -> bool:
         partners, others = self._partners.get(one), self._partners.get(other)
         if not partners or not others:
             return False
-        return other in partners or (len(stem) >= _LONG_STEM and not partners.isdisjoint(others))
+        if self.is_lenient:
+            return other in partners or (len(stem) >= _LONG_STEM and bool(partners & others))
+        if (share := self._shares.get((min(one, other), max(one, other)))) is None:
+            return False
+        letters = max(_letters_in(one), _letters_in(other))
+        return letters <= 1 or (letters <= _USUAL_LETTERS and share >= _SURE_SHARE)
+
+
+def _letters_in(ending: str) -> int:
+    return sum(map(str.isalpha, unicodedata.normalize("NFC", ending)))
 
 
 def _splits(word: str) -> Iterator[Pair]:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from crossling_ner.tagging.names.grouping.affixes import shared_length
-from crossling_ner.tagging.names.grouping.forms import Words, without_accents
+from crossling_ner.tagging.names.grouping.forms import Found, Words, without_accents
 from crossling_ner.tagging.names.grouping.kinds import Named
 from crossling_ner.tagging.names.mentions import MentionStore
 from crossling_ner.text.characters import is_stop
@@ -29,7 +29,10 @@ _BEFORE_A_WORD = 0.3
 _FOR_LACKING_AN_ENDING = 0.3
 _FOR_A_SHORTER_ENDING = 0.05
 _FOR_BEING_COMMONER = 0.03  # times the logarithm of the ratio
-_ENOUGH_MENTIONS = 4  # as many of a name's own weigh as much as what all the others show
+_AGAINST_A_RARITY = 0.25  # times the logarithm of the ratio, where that is over this:
+_USUAL_RATIO = 16
+_ENOUGH_MENTIONS = 12  # as many of a name's own weigh as much as what all the others show
+_MOST_VOTES = 4  # that one name has in that
 
 
 class _Use(NamedTuple):
@@ -49,17 +52,15 @@ class Headings:
 
     def __init__(self, names: Iterable[Named], store: MentionStore, inflects: bool) -> None:
         after = np.array([_freedom_after(word) for word in store.preceding_words], float)
-        freedom = after[np.array(store.preceding, np.intp)] + _BEFORE_A_WORD * np.array(
-            store.is_followed
-        )
-        self._freedom = freedom
+        self._freedom = after[np.array(store.preceding, np.intp)]
+        self._freedom += _BEFORE_A_WORD * np.array(store.is_followed)
         self._inflects = inflects
         self._lead: dict[tuple[str, str], float] = defaultdict(float)
         self._weight: dict[tuple[str, str], float] = defaultdict(float)
         for name in names:
             uses = self._uses(name) if len(name.found) > 1 else {}
             for one, other in permutations(uses, 2):
-                weight = min(uses[one].count, uses[other].count, _ENOUGH_MENTIONS)
+                weight = min(uses[one].count, uses[other].count, _MOST_VOTES)
                 endings = _endings(one, other)
                 self._lead[endings] += weight * (uses[one].freedom - uses[other].freedom)
                 self._weight[endings] += weight
@@ -75,29 +76,22 @@ class Headings:
             )
 
         best = max(uses, key=worst_lead)
-        counts: Counter[str] = Counter()
-        is_plain = {}
-        for found in name.found:
-            if found.words == best:
-                counts[found.spelling.text] += found.count
-                is_plain[found.spelling.text] = found.is_plain
-        usual = [
-            text for text in counts if _MOST_TIMES_RARER * counts[text] >= max(counts.values())
-        ]
-        return max(usual, key=lambda t: (is_plain[t], not t.islower(), not t.isupper(), counts[t]))
+        return _neatest([found for found in name.found if found.words == best])
 
     def _lead_of(self, form: Words, other: Words, uses: dict[Words, _Use]) -> float:
         """How much likelier `form` is to be the base form than `other` is."""
         use, other_use = uses[form], uses[other]
         commoner = math.log(use.count / other_use.count)
         text, other_text = "".join(form), "".join(other)
+        if without_accents(text)[:2] != without_accents(other_text)[:2]:
+            return len(other_text) - len(text) or commoner  # one has a prefix
         if text in other_text or other_text in text:
             if not self._inflects:
                 return len(other_text) - len(text) or commoner
             shortness = _FOR_LACKING_AN_ENDING
         elif without_accents(text) == without_accents(other_text) and not self._inflects:
             return commoner or len(text.encode()) - len(other_text.encode())
-        elif text[-2:] == other_text[-2:] and len(form) == 1:
+        elif [word[-2:] for word in form] == [word[-2:] for word in other]:
             return commoner  # they differ inside: one is a slip
         else:
             shortness = _FOR_A_SHORTER_ENDING
@@ -107,7 +101,9 @@ class Headings:
         own = use.freedom - other_use.freedom
         freer = (weight * own + _ENOUGH_MENTIONS * usual) / (weight + _ENOUGH_MENTIONS)
         shorter = (len(text) < len(other_text)) - (len(text) > len(other_text))
-        return freer + shortness * shorter + _FOR_BEING_COMMONER * commoner
+        far_commoner = math.copysign(max(0, abs(commoner) - math.log(_USUAL_RATIO)), commoner)
+        by_counts = _FOR_BEING_COMMONER * commoner + _AGAINST_A_RARITY * far_commoner
+        return freer + shortness * shorter + by_counts
 
     def _uses(self, name: Named) -> dict[Words, _Use]:
         """Of its commonest forms."""
@@ -120,6 +116,16 @@ class Headings:
         return {
             form: _Use(count, round(total / count, 9)) for form, (count, total) in totals.items()
         }
+
+
+def _neatest(spellings: list[Found]) -> str:
+    """Of the usual ways to write one form, that with no stray marks, and in mixed case."""
+    counts: Counter[str] = Counter()
+    for found in spellings:
+        counts[found.spelling.text] += found.count
+    is_plain = {found.spelling.text: found.is_plain for found in spellings}
+    usual = [text for text in counts if _MOST_TIMES_RARER * counts[text] >= max(counts.values())]
+    return max(usual, key=lambda t: (is_plain[t], not t.islower(), not t.isupper(), counts[t]))
 
 
 def _freedom_after(word: str) -> float:

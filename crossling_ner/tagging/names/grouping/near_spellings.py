@@ -42,7 +42,7 @@ def join_near_spellings(forms: Sequence[Form], clusters: Clusters[Form]) -> list
     for one, other, letters, length in pairs:
         rare, common = sorted(counts[clusters.root(form)] for form in (one, other))
         is_a_slip = length >= _SAFE_LENGTH and rare <= min(_MOST_SLIPS, common / _TIMES_RARER)
-        is_a_slip = is_a_slip and texts[one][0] == texts[other][0]  # Ranskassa, Tanskassa
+        is_a_slip = is_a_slip and texts[one][:2] == texts[other][:2]  # Irlandii, Islandii
         is_a_habit = letters in habits and length >= _SHORTEST
         (sure if is_a_slip or is_a_habit else doubtful).append((one, other))
     slips = set()

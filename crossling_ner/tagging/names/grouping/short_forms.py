@@ -48,6 +48,9 @@ class ShortForms:
         self._named = {found: name for name in names for found in name.found}
         self._longer: dict[str, list[Found]] = defaultdict(list)  # by each word and acronym
         self._longer_in: dict[int, list[Found]] = defaultdict(list)  # by context
+        self._not_people = {
+            found.words for name in names if not is_person(name.type) for found in name.found
+        }
         self._keys: dict[Found, set[str]] = {}
         for found in sorted(self._named, key=lambda found: -found.count):
             if 1 < len(found.words) <= _MOST_WORDS:
@@ -71,7 +74,7 @@ class ShortForms:
             for context, fuller_names in by_context.items():
                 for fuller in fuller_names:
                     votes[fuller].add(context)
-        for fuller in [each for each in votes if _is_overlong(each, name, len(votes))]:
+        for fuller in [each for each in votes if self._is_overlong(each, name, len(votes))]:
             self.overlong.add(fuller)
             self._join(fuller, name)
             del votes[fuller], anywhere[fuller]
@@ -142,13 +145,23 @@ class ShortForms:
             return False
         if not (is_person(other.type) or is_organisation(other.type)):
             return False  # Sudan is not South Sudan
-        if len(short.words) > 1 and (other in self.overlong or _is_a_successor(longer, short)):
+        if len(short.words) > 1 and (other in self.overlong or _is_a_relative(longer, short)):
             return False
         rest = iter(longer.words)
         return max(map(len, short.words)) > 1 and all(
             any(self._same_word(word, each) or word == each[0] for each in rest)
             for word in short.words
         )
+
+    def _is_overlong(self, fuller: Named, name: Named, rivals: int) -> bool:
+        """Whether `fuller` is `name` with a word too many. Two middle names may be two people."""
+        words, theirs = name.commonest.words, fuller.commonest.words
+        if not is_person(name.type) or len(words) < 2 or min(map(len, words)) == 1:
+            return False
+        if theirs[: -len(words)] in self._not_people:  # the president of [Kenya William Ruto]
+            return True
+        is_inside = all(_start(words[end]) == _start(theirs[end]) for end in (0, -1))
+        return _TIMES_RARER * fuller.count <= name.count and (rivals == 1 or not is_inside)
 
     def _is_weak(self, longer: Found) -> bool:
         name = self._named[longer]
@@ -185,17 +198,11 @@ def _usual_meaning(
     return best if is_surname and is_known and len(anywhere) == 1 else None
 
 
-def _is_overlong(fuller: Named, name: Named, rivals: int) -> bool:
-    """Whether `fuller` is only a rare way to write `name`. Two middle names may be two people."""
-    words, theirs = name.commonest.words, fuller.commonest.words
-    if not is_person(name.type) or len(words) < 2 or min(map(len, words)) == 1:
-        return False
-    is_inside = _start(words[0]) == _start(theirs[0]) and _start(words[-1]) == _start(theirs[-1])
-    return _TIMES_RARER * fuller.count <= name.count and (rivals == 1 or not is_inside)
-
-
-def _is_a_successor(longer: Found, short: Found) -> bool:
-    """As Jr or II after a name makes it another's."""
+def _is_a_relative(longer: Found, short: Found) -> bool:
+    """As Jr or II after a name makes it another's, and so does `son of` before it."""
+    *before, link = ["", *longer.written[: -len(short.words)]]
+    if len(before) > 1 and link.islower() and _start(longer.words[0]) != _start(short.words[0]):
+        return True
     last = longer.words[-1]
     return last != short.words[-1] and (len(last) <= 2 or is_number(last))
 
