@@ -2,9 +2,11 @@
 
 import datetime
 import math
+import re
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import nullcontext
+from functools import cache
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -12,12 +14,15 @@ from crossling_ner.errors import UserError, shorten
 from crossling_ner.files import written_aside
 
 SHEET_ROWS = 1_048_576
-CELL_CHARACTERS = 32_767
+_CELL_UNITS = 32_767  # of UTF-16, in which an emoji or a letter of Adlam takes two
+CELL_CHARACTERS = _CELL_UNITS // 2
+"""So many fit in a cell in any script."""
 
 _SHEET_DIGITS = 15
 _FIRST_YEAR = 1900
 _COLUMN_WIDTH = 16
 _SPARE_COLUMNS = 10  # are formatted as text, so that an id typed there keeps its leading zeros
+_NOT_IN_XML = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 class Column(NamedTuple):
@@ -89,12 +94,42 @@ class _Sheet:
         for last, row in enumerate(rows, top + 1):
             if last == SHEET_ROWS:
                 raise UserError(f"a sheet holds only {SHEET_ROWS:,} rows; write CSV instead")
+            if self._write_plain_row(last, row):
+                continue
             for position, value in enumerate(row):
                 if value is not None and value != "":
                     self._write(last, position, value, self._text)
         sheet.freeze_panes(top + 1, 0)
         if header:
             sheet.autofilter(top, 0, last, len(header) - 1)
+
+    def _write_plain_row(self, row: int, values: Sequence[Any]) -> bool:
+        """
+        Write the XML that the library would, if `values` are only ordinary text and numbers. Its
+        own way, a cell at a time, takes nearly as long as finding the names does.
+        """
+        sheet, number, cells, width = self._sheet, row + 1, [], 0
+        text_style, number_style = self._text._get_xf_index(), self._number._get_xf_index()
+        for position, value in enumerate(values):
+            if value is None or value == "":
+                continue
+            if type(value) is str:
+                text = value.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+                space = "" if value.strip() == value else ' xml:space="preserve"'
+                cell = f's="{text_style}" t="inlineStr"><is><t{space}>{text}</t></is>'
+            elif type(value) in (int, float) and _is_sheet_number(value):
+                cell = f's="{number_style}"><v>{value:.16G}</v>'
+            else:
+                return False
+            cells.append(f'<c r="{_column_name(position)}{number}" {cell}</c>')
+            width = position + 1
+        xml = "".join(cells)
+        if not 0 < len(xml) <= CELL_CHARACTERS or _may_need_escaping(xml):
+            return False
+        sheet._write_single_row(row)  # the one before, which the library may still hold
+        sheet._check_dimensions(row, width - 1)
+        sheet.fh.write(f'<row r="{number}">{xml}</row>')
+        return True
 
     def _write(self, row: int, column: int, value: Any, style: Any) -> None:
         if isinstance(value, str):
@@ -110,9 +145,9 @@ class _Sheet:
             self._write_text(row, column, str(value), style)
 
     def _write_text(self, row: int, column: int, text: str, style: Any) -> None:
-        if len(text) > CELL_CHARACTERS:
+        if len(text.encode("utf-16-le", "surrogatepass")) > 2 * _CELL_UNITS:
             raise UserError(
-                f"a sheet's cell holds only {CELL_CHARACTERS:,} characters, fewer than "
+                f"a sheet's cell holds only {_CELL_UNITS:,} characters, fewer than "
                 f"{shorten(text)}; write CSV instead"
             )
         if not text.isascii():
@@ -122,6 +157,18 @@ class _Sheet:
             self._sheet.write_rich_string(row, column, text[0], text[1], text[2:], style)
         else:
             self._sheet.write_string(row, column, text, style)
+
+
+@cache
+def _column_name(position: int) -> str:
+    from xlsxwriter.utility import xl_col_to_name
+
+    return str(xl_col_to_name(position))
+
+
+def _may_need_escaping(xml: str) -> bool:
+    has_odd_character = not xml.isprintable() and _NOT_IN_XML.search(xml)
+    return bool(has_odd_character) or "_x" in xml or "&lt;r&gt;" in xml
 
 
 def _is_sheet_number(value: Any) -> bool:
