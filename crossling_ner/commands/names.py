@@ -62,6 +62,7 @@ def run(arguments: Namespace) -> None:
         min_confidence=arguments.min_confidence,
         names=known.for_a_table(tagger.types(arguments.language)),
         skip_bad_rows=arguments.skip_bad_rows,
+        jobs=arguments.jobs,
     )
     for origin, result in tagged:
         is_a_row = origin.kind in ("jsonl", "table")

@@ -48,6 +48,7 @@ def run(arguments: Namespace) -> None:
         min_confidence=arguments.min_confidence,
         names=names,
         skip_bad_rows=arguments.skip_bad_rows,
+        jobs=arguments.jobs,
         on_pause=sys.stdout.flush,
     )
     write_tagged(

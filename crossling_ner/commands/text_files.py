@@ -8,18 +8,20 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from crossling_ner.commands.arguments import source_of
+from crossling_ner.commands.arguments import positive, source_of
 from crossling_ner.corpus.documents import FileWalk, TextSource
 from crossling_ner.corpus.documents.contents import without_own_settings
 from crossling_ner.corpus.documents.readers import NAMED_KINDS
 from crossling_ner.errors import UserError
 from crossling_ner.files import open_bytes
+from crossling_ner.processes import usable_cores
 from crossling_ner.tagging.names import NameList, read_name_list
 
 PATHS_HELP = (
     "files and folders: text, Word, PDF, web pages, OCR output, transcripts, e-mail, tables, JSON "
     "or tokens"
 )
+_MOST_JOBS = 4  # one process reads and splits for all, and cannot keep more of them busy
 
 
 def add_text_kind(parser: ArgumentParser) -> None:
@@ -71,6 +73,13 @@ def add_tagging_options(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--skip-bad-rows", action="store_true", help="report a row that cannot be tagged, and go on"
+    )
+    parser.add_argument(
+        "--jobs",
+        type=positive,
+        default=min(usable_cores(), _MOST_JOBS),
+        metavar="N",
+        help=f"processes that share a large input; default: one a core, up to {_MOST_JOBS}",
     )
     parser.add_argument("--device", default="cpu", help="cpu, cuda, cuda:1, ...")
 

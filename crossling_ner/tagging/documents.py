@@ -3,6 +3,7 @@
 import logging
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from crossling_ner.corpus.documents import FileWalk
@@ -31,6 +32,7 @@ def tag_files(
     names: NameList | None = None,
     skip_bad_rows: bool = False,
     on_pause: Callable[[], object] = lambda: None,
+    jobs: int = 1,
 ) -> Iterator[TaggedPassage]:
     """
     Yield a result for each sentence or row of `files`, in order and in flat memory.
@@ -43,23 +45,23 @@ def tag_files(
         names: These are found whatever the model says.
         skip_bad_rows: Log a row that cannot be tagged, and go on with its file.
         on_pause: Called when a pipe has no more for now, and all its results have been taken.
+        jobs: How many processes may share the work.
     """
     runs_on = names.may_run_on if names else None
     reader = PassageReader(tagger, language, skip_bad_rows=skip_bad_rows, runs_on=runs_on)
-    tagged = _tag_between_pauses(tagger, files.read(reader.passages), min_confidence, on_pause)
+    stream = partial(tagger.stream, memory=Memory(), min_confidence=min_confidence, jobs=jobs)
+    tagged = _tag_between_pauses(stream, files.read(reader.passages), on_pause)
     yield from _with_listed_names(tagged, names) if names else tagged
     if reader.bad_rows:
         logger.warning("Bad rows passed over: %s", f"{reader.bad_rows:,}")
 
 
 def _tag_between_pauses(
-    tagger: Tagger,
+    stream: Callable[[Iterable[Passage]], Iterator[TaggedText]],
     inputs: Iterator[tuple[Origin, Passage] | Pause],
-    min_confidence: float,
     on_pause: Callable[[], object],
 ) -> Iterator[TaggedPassage]:
     origins: deque[Origin] = deque()  # of the passages that the tagger has read ahead
-    memory = Memory()
     paused = True
 
     def until_a_pause() -> Iterator[Passage]:
@@ -73,7 +75,7 @@ def _tag_between_pauses(
 
     while paused:
         paused = False
-        for result in tagger.stream(until_a_pause(), memory=memory, min_confidence=min_confidence):
+        for result in stream(until_a_pause()):
             yield TaggedPassage(origins.popleft(), result)
         on_pause()
 

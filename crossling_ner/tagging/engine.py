@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from crossling_ner.runtime.bases import ready_to_tag
 from crossling_ner.runtime.card import ModelCard
 from crossling_ner.runtime.manifest import Manifest
-from crossling_ner.runtime.network import Network
+from crossling_ner.runtime.network import DocumentNetwork, Network
 from crossling_ner.runtime.opening import network_of
 from crossling_ner.runtime.parts import NeedsTorch
 from crossling_ner.runtime.stored import StoredModel
@@ -53,6 +53,8 @@ class Engine:
     network: Network
     manifest: Manifest
     vocabulary: Namespaces
+    can_share_work = False
+    """Not with PyTorch, which uses the cores itself, nor where a sentence needs the one before."""
 
     def __init__(self, source: "StoredModel | SpanTagger", device: str) -> None:
         if isinstance(source, StoredModel):
@@ -66,6 +68,7 @@ class Engine:
         if isinstance(source, StoredModel) and device == "cpu":
             try:
                 self.network = network_of(source)
+                self.can_share_work = not isinstance(self.network, DocumentNetwork)
                 return
             except NeedsTorch as unknown_part:
                 purpose = f"{source.path}, for {unknown_part},"

@@ -1,8 +1,10 @@
 """The Python API."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from contextlib import closing
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from multiprocessing.reduction import ForkingPickler
 from os import PathLike
@@ -14,6 +16,7 @@ import numpy as np
 from crossling_ner.corpus import Sentence
 from crossling_ner.corpus.sentence import ANY_LANGUAGE
 from crossling_ner.errors import InputTypeError, UserError
+from crossling_ner.processes import map_in_processes
 from crossling_ner.runtime.card import ModelCard
 from crossling_ner.runtime.lattice import Weights
 from crossling_ner.runtime.maxent.lexicon import Memory
@@ -38,6 +41,8 @@ BLOCK_TOKENS = 40_000
 """How far ahead a stream is read, so that sentences can be batched by length."""
 
 Text = str | Sequence[str] | Sentence
+_Request = dict[str, tuple[list[Sentence], list[object]]]
+"""By language, the sentences of a block as the network takes them, and the document of each."""
 
 
 class Tagger:
@@ -132,6 +137,7 @@ class Tagger:
         memory: Memory | None = None,
         *,
         min_confidence: float = 0.0,
+        jobs: int = 1,
     ) -> Iterator[TaggedText]:
         """
         Tag texts that are already split, lazily and in order.
@@ -141,12 +147,13 @@ class Tagger:
             block_tokens: How far to read ahead.
             memory: Give one to several calls if a document runs on through them.
             min_confidence: As for `tag`.
+            jobs: How many processes may share a long stream, if the model allows that.
         """
         if not 0 <= min_confidence <= 1:
             raise UserError(f"expected a `min_confidence` from 0 to 1, got {min_confidence}")
-        memory = memory or Memory()
         blocks = _blocks(passages, block_tokens)
-        return (each for block in blocks for each in self._tag_block(block, memory, min_confidence))
+        jobs = jobs if self._engine.can_share_work else 1
+        return self._tag_blocks(blocks, memory or Memory(), min_confidence, jobs)
 
     def doubts(self, sentences: Sequence[Sentence], language: str | None = None) -> list[Weights]:
         """For each token of `sentences`, the probability that its likeliest tag is wrong."""
@@ -214,17 +221,48 @@ class Tagger:
             self._respellers[language] = Respeller(words)
         return self._respellers[language]
 
-    def _tag_block(
-        self, block: Sequence[Passage], memory: Memory, min_confidence: float
+    def _tag_blocks(
+        self, blocks: Iterator[list[Passage]], memory: Memory, min_confidence: float, jobs: int
     ) -> Iterator[TaggedText]:
-        found = {}
-        for language in {passage.language for passage in block}:
-            own = [passage for passage in block if passage.language == language]
-            respell = self._respeller(language)
-            sentences = [respell(sentence) for passage in own for sentence in passage.sentences]
-            documents = [passage.document for passage in own for _ in passage.sentences]
-            results = self._runner.find(sentences, language, documents, memory)
-            found[language] = iter(zip(sentences, results, strict=True))
+        """Only the network's work is shared, so that the results are those of one process."""
+        unanswered: deque[tuple[list[Passage], _Request]] = deque()
+
+        def requests() -> Iterator[_Request]:
+            for block in blocks:
+                unanswered.append((block, self._request(block)))
+                yield unanswered[-1][1]
+
+        find = partial(self._find, memory=memory)
+        with closing(map_in_processes(find, requests(), jobs)) as answers:
+            for answer in answers:
+                yield from self._results(*unanswered.popleft(), answer, memory, min_confidence)
+
+    def _request(self, block: Sequence[Passage]) -> _Request:
+        request: _Request = {}
+        for passage in block:
+            sentences, documents = request.setdefault(passage.language, ([], []))
+            sentences += map(self._respeller(passage.language), passage.sentences)
+            documents += [passage.document] * len(passage.sentences)
+        return request
+
+    def _find(self, request: _Request, memory: Memory) -> dict[str, list[Found]]:
+        return {
+            language: self._runner.find(sentences, language, documents, memory)
+            for language, (sentences, documents) in request.items()
+        }
+
+    def _results(
+        self,
+        block: Sequence[Passage],
+        request: _Request,
+        answer: Mapping[str, list[Found]],
+        memory: Memory,
+        min_confidence: float,
+    ) -> Iterator[TaggedText]:
+        found = {
+            language: zip(sentences, answer[language], strict=True)
+            for language, (sentences, _) in request.items()
+        }
         in_order = []
         for passage in block:
             document = (passage.document, passage.language)
@@ -304,4 +342,5 @@ def _blocks(passages: Iterable[Passage], tokens: int) -> Iterator[list[Passage]]
     except UserError:
         yield block  # all before the bad input is still tagged
         raise
-    yield block
+    if block:
+        yield block
