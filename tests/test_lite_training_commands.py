@@ -27,11 +27,8 @@ print(json.dumps([(run(command), run([*command, "--help"])) for command in json.
 def test_help_and_one_message(tmp_path):
     config = str(CONFIGS / "de.jsonnet")
     commands = [
-        ["fit", "--target", "europarl_de", "--out", "out"],
-        ["sources", "--target", "europarl_de", "--source", "conll2002_nl"],
-        ["distill", "teacher", "europarl_de", "--target", "europarl_de", "--out", "out"],
-        ["demo"],
-        ["init", "copy"],
+        ["fit", "--target", "europarl_de", "--no-base", "--out", "out"],
+        ["export", "open", "--out", "model.tar.gz"],
         ["reproduce", "table2"],
         ["search", config, "--out", "out"],
         ["vectors", "spectral", "--language", "de"],

@@ -8,9 +8,9 @@ from allennlp.common.util import import_module_and_submodules
 from allennlp.data import Batch, DatasetReader, Vocabulary
 from allennlp.models import Model
 
-from crossling_ner.corpus.source import Source
-from crossling_ner.fitting import plan, training
+from crossling_ner.fitting import plan
 from crossling_ner.locations import CONFIGS
+from crossling_ner.training import recipe_run
 from crossling_ner.training.config_file import as_jsonnet
 from crossling_ner.training.quiet_training import train_quietly
 
@@ -68,15 +68,11 @@ def tensors(instances, model):
     return batch.as_tensor_dict()
 
 
-def sample(corpus, split="test"):
-    return Source(corpus, split=split).read().sentences
-
-
 def shorten_fit(monkeypatch, epoch_tokens):
     """Short epochs, and a small table of n-grams, whose checkpoints take most of a tiny run."""
 
     def with_few_buckets(arguments, folder, changes):
-        if not ({"start", "base"} & arguments.keys() or changes):
+        if not ("start" in arguments or changes):
             changes = "{ model+: { embedders+: { ngrams+: { buckets: 4000 } } } }"
         return as_jsonnet(arguments, folder, changes)
 
@@ -84,4 +80,4 @@ def shorten_fit(monkeypatch, epoch_tokens):
     monkeypatch.setattr(plan, "_ENCODER_EPOCH_TOKENS", epoch_tokens)
     monkeypatch.setattr(plan, "_PRETRAINED_FEWEST_TOKENS", epoch_tokens)
     monkeypatch.setattr(plan, "_PRETRAINED_SOURCE_TOKENS", epoch_tokens)
-    monkeypatch.setattr(training, "as_jsonnet", with_few_buckets)
+    monkeypatch.setattr(recipe_run, "as_jsonnet", with_few_buckets)

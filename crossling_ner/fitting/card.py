@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from crossling_ner import __version__
-from crossling_ner.corpus.catalogue import CORPORA, KnownCorpus
 from crossling_ner.corpus.datasets import Dataset
+from crossling_ner.corpus.provenance import known_corpora_in
 from crossling_ner.fitting.result import FitResult
 from crossling_ner.fitting.training import Training
 from crossling_ner.locations import ARCHIVE, STORED_NAMES
@@ -58,7 +58,8 @@ def _word_lists(model: StoredModel, training: Training) -> Iterator[str]:
 def _corpora(training: Training) -> Iterator[TrainingCorpus]:
     """A model inherits the terms of what its base, earlier model and teacher learned from."""
     job = training.job
-    yield from (describe_corpus(dataset) for dataset in training.data.datasets if dataset.sentences)
+    for dataset in training.data.datasets:
+        yield from describe_corpus(dataset) if dataset.sentences else ()
     if job.teacher and (labelled := training.model_labelled):
         yield TrainingCorpus("model-labelled text", job.language, len(labelled.sentences))
         yield from open_model(job.teacher.model).card.corpora
@@ -66,17 +67,14 @@ def _corpora(training: Training) -> Iterator[TrainingCorpus]:
         yield from start.card.corpora
 
 
-def describe_corpus(dataset: Dataset) -> TrainingCorpus:
-    """With its credit and terms, where they are known."""
-    count = len(dataset.sentences)
-    if known := _known_corpus(Path(dataset.path)):
-        return TrainingCorpus(known.name, dataset.language, count, known.credit, known.terms)
-    return TrainingCorpus(Path(dataset.path).resolve().name, dataset.language, count)
-
-
-def _known_corpus(path: Path) -> KnownCorpus | None:
-    """Also where the user gave its file's path in place of its name."""
-    for corpus in CORPORA.values():
-        if any(corpus.path(split).resolve() == path.resolve() for split in corpus.files):
-            return corpus
-    return None
+def describe_corpus(dataset: Dataset) -> list[TrainingCorpus]:
+    """With its credit and terms where they are known, even if its file was converted or cut."""
+    count, path = len(dataset.sentences), Path(dataset.path)
+    corpora = [
+        TrainingCorpus(known.name, dataset.language, count, known.credit, known.terms)
+        for known in known_corpora_in(dataset.sentences, path)
+    ]
+    if known_corpora_in([], path):
+        return corpora
+    # Any other file may hold more than was recognised in it.
+    return [TrainingCorpus(path.resolve().name, dataset.language, count), *corpora]

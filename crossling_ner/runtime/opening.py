@@ -52,6 +52,8 @@ def open_base(name: str) -> BaseModel:
     """The base that comes with the package under this `name`, or else the one in that file."""
     path = bundled_base(name) or Path(name).expanduser()
     if not path.exists():
+        if bundled_base(name):
+            raise UserError("this install was made without that base; use open", name)
         raise UserError(f"no such base; give {', '.join(BUNDLED_BASES)} or a base's file", name)
     return BaseModel(open_model(path))
 

@@ -1,7 +1,8 @@
 import pytest
 
 from crossling_ner.corpus.writing import write_corpus
-from tests.training_tools import sample, shorten_fit
+from tests.sample import sample
+from tests.training_tools import shorten_fit
 
 
 @pytest.fixture(autouse=True)

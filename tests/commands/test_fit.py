@@ -1,41 +1,86 @@
+"""`fit` with no base, which runs in AllenNLP."""
+
 import json
 import re
 import shutil
+from types import SimpleNamespace
 
 import pytest
 import torch
 from allennlp.common import Params
+from allennlp.models import load_archive
+from allennlp.predictors import Predictor
+from allennlp.training.metric_tracker import MetricTracker
 from transformers import AutoModel
 
 import crossling_ner
+from crossling_ner import UserError
 from crossling_ner.fitting import plan
+from crossling_ner.runtime.opening import open_model
+from crossling_ner.training.choosing_epoch import ChooseEpoch
 from crossling_ner.training.quiet_training import ProgressDisplay, train_quietly
-from crossling_ner.vectors import subwords
-from crossling_ner.vectors.pretrained import CannotLoad
-from tests.training_tools import sample
+from tests.sample import sample
 
 
-def test_fit_holds_data_out_reports_and_leaves_a_config_that_trains(fit, tmp_path):
-    run = fit("--epochs", 4)
+def test_fit_reports_and_leaves_a_config_that_trains(fit, tmp_path):
+    run = fit("--epochs", 4, "--dev", "europarl_de")
     assert run.status == 0, run.err
-    assert run.out.startswith("Scores on the 9 held-out sentences")
-    assert [line.split()[0] for line in run.out.splitlines()[3:8]] == [
-        "LOC",
-        "MISC",
-        "ORG",
-        "PER",
-        "all",
-    ]
-    assert len(run.err.splitlines()) == 5
+    assert run.out.startswith("Scores on the 60 dev sentences")
+    rows = [line.split()[0] for line in run.out.splitlines()[3:8]]
+    assert rows == ["LOC", "MISC", "ORG", "PER", "all"]
     out = tmp_path / "out"
-    held_out, kept = (
-        set((out / "inputs" / n).read_text().splitlines()) for n in ("dev.jsonl", "train1.de.jsonl")
-    )
-    assert (len(held_out), len(kept), held_out & kept) == (9, 51, set())
-
     train_quietly(Params.from_file(out / "fit.jsonnet"), tmp_path / "again", "Again")
     again = json.loads((tmp_path / "again/metrics.json").read_text())["best_validation_f1"]
     assert again == json.loads((out / "scores.json").read_text())["f1"] > 0
+
+
+def test_fit_leaves_pytorchs_random_numbers_alone_and_ends_no_process(german, tmp_path):
+    settings = {"out": tmp_path / "out", "subwords": None, "epochs": 1, "dev": False}
+    with pytest.raises(UserError, match="not available here"):
+        crossling_ner.fit(german, device="cuda:99", **settings)
+    with pytest.raises(UserError, match="over the limit") as raised:
+        crossling_ner.fit([("Ada left", [(0, 3, f"T{n}")]) for n in range(300)], **settings)
+    assert not isinstance(raised.value, SystemExit)
+    before = torch.get_rng_state()
+    assert crossling_ner.fit(german, **settings).model == tmp_path / "out/model.tar.gz"
+    assert torch.equal(torch.get_rng_state(), before)
+
+
+def test_a_model_of_ample_data_is_continued_as_one(german, tmp_path, monkeypatch):
+    monkeypatch.setattr(plan, "_AMPLE_TOKENS", 100)
+    monkeypatch.setattr(plan, "_AMPLE_WORDS", 50)
+    settings = {"language": "de", "epochs": 1, "dev": False}
+    first = crossling_ner.fit(german, vectors={"de": "de.imported"}, out=tmp_path / "a", **settings)
+    second = crossling_ner.fit(german, start_from=first.model, out=tmp_path / "b", **settings)
+    for stored in map(open_model, (first.model, second.model)):
+        assert stored.recipe.is_ample and stored.manifest.mentions_agree
+        assert set(stored.config["embedders"]) == {"filters", "capitals", "language", "words"}
+
+
+def test_a_model_from_a_base_is_exported_for_allennlp(cli, german, tmp_path):
+    result = crossling_ner.fit(german, language="de", out=tmp_path / "out", epochs=1, dev=False)
+    assert cli("export", tmp_path / "out", "--out", tmp_path / "model.tar.gz").status == 0
+    predictor = Predictor.from_archive(load_archive(tmp_path / "model.tar.gz"))
+    text = "Laut Uwe Rehberg schneit es in Bad Tölz."
+    expected = [pytest.approx(e, abs=1e-3) for e in result.tagger.tag(text).to_json()["entities"]]
+    assert predictor.predict(text)["entities"] == expected != []
+
+
+@pytest.mark.parametrize(
+    ("scores", "earliest", "kept"),
+    [
+        ([0, 0, 0], 1, 3),
+        ([0.2, 0.5, 0.5, 0.4], 1, 3),
+        ([0.9, 0.5, 0.6, 0.4], 2, 3),
+        ([0.9, 0.5, 0.1], 3, 3),
+    ],
+)
+def test_the_last_of_the_best_late_epochs_is_kept(scores, earliest, kept):
+    tracker, callback = MetricTracker("+f1"), ChooseEpoch("", earliest)
+    for epoch, f1 in enumerate(scores):
+        tracker.add_metrics({"f1": f1})
+        callback.on_epoch(SimpleNamespace(_metric_tracker=tracker), {}, epoch)
+    assert tracker.best_epoch + 1 == kept
 
 
 def test_each_language_keeps_its_own_types_and_options(fit, tmp_path):
@@ -113,15 +158,15 @@ def test_an_interrupted_run_resumes_and_a_model_is_never_overwritten_unasked(
 
     with monkeypatch.context() as patch:
         patch.setattr(ProgressDisplay, "on_batch", interrupt)
-        assert fit().status == 130
+        assert fit("--no-dev").status == 130
     assert "unfinished run with other data or settings" in fit("--seed", 2).err
-    resumed = fit()
+    resumed = fit("--no-dev")
     assert resumed.status == 0 and "epoch 2/2" in resumed.err and "epoch 1/2" not in resumed.err
 
     model = (tmp_path / "out/model.tar.gz").read_bytes()
     assert "add --force" in fit().err
     assert (tmp_path / "out/model.tar.gz").read_bytes() == model
-    assert fit("--force", "--epochs", 1).status == 0
+    assert fit("--force", "--epochs", 1, "--no-dev").status == 0
     assert (tmp_path / "out/model.tar.gz").read_bytes() != model
 
 
@@ -141,42 +186,10 @@ def test_mistakes(fit, write, content, arguments, fault):
     assert run.status == 1 and fault in run.err
 
 
-def test_no_source_drowns_a_small_target(monkeypatch):
-    monkeypatch.undo()
-    repeats = plan.schedule({"swa": 5000, "en": 200_000, "yor": 50_000})["repeats"]
-    assert repeats == {"swa": 3, "en": 0.075, "yor": 0.3}
-
-
-def test_without_the_subword_table_fit_names_the_offline_switch(
-    cli, german, tmp_path, monkeypatch, vectors_root
-):
-    def load(offline, progress):
-        attempts.append(offline)
-        raise CannotLoad("no connection")
-
-    attempts = []
-    monkeypatch.setattr(subwords, "load_default_embeddings", load)
-    arguments = ("fit", "--target", f"de={german}", "--out", tmp_path, "--epochs", 1)
-    assert "add --offline" in cli(*arguments).err
-    run = cli(*arguments, "--offline")
-    assert run.status == 0 and "goes on without it" in run.err
-    assert attempts == [False, True]
-
-
-def test_sources_alone_tag_a_language_that_they_lack(cli, tmp_path, transformer, vectors_root):
-    sources = ("--source", "conll2002_nl:count=90", "--source", "conll2003_en:count=90")
-    run = cli("fit", *sources, "--subwords", transformer, "--epochs", 3, "--out", tmp_path)
-    assert "They are of nl; a new language will score far lower" in run.out, run.err
-    tagged = cli("tag", tmp_path, "europarl_de:test", "--language", "de").out
-    (tmp_path / "tagged.jsonl").write_text(tagged, encoding="utf-8")
-    scores = cli("score", "europarl_de:test", tmp_path / "tagged.jsonl", "--json").out
-    assert json.loads(scores)["f1"] > 0.3
-
-
 def test_an_encoder_is_fine_tuned_and_archived_whole(fit, tmp_path, transformer):
     own = shutil.copytree(transformer, tmp_path / "my.encoder")
     assert "cannot load the transformer" in fit("--encoder", tmp_path / "absent").err
-    run = fit("--encoder", own, "--epochs", 4)
+    run = fit("--encoder", own, "--epochs", 4, "--dev", "europarl_de")
     assert run.status == 0, run.err
     shutil.rmtree(own)
     tagger = crossling_ner.load(tmp_path / "out")

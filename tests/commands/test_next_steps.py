@@ -11,7 +11,7 @@ from crossling_ner.corpus import Sentence
 from crossling_ner.corpus.reading import read_corpus
 from crossling_ner.tagging.suggesting import choose, suggest
 from crossling_ner.workflows.source_trials import Trial, report
-from tests.training_tools import sample
+from tests.sample import sample
 
 
 @pytest.fixture

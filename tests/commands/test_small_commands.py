@@ -67,6 +67,6 @@ def test_init_copies_configs_and_sample_once(cli, tmp_path):
 
 def test_a_missing_allennlp_gets_the_command_that_installs_it(cli, monkeypatch, tmp_path):
     monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
-    run = cli("demo", "--out", tmp_path)
+    run = cli("export", "open", "--out", tmp_path / "model.tar.gz")
     assert run.status == 1
     assert run.err.endswith("pip install --no-deps allennlp==2.10.1`\n")

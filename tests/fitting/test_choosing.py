@@ -1,41 +1,58 @@
-"""Which sentences are scored, and which epoch they choose."""
+"""Which sentences are scored, and which are learned from."""
 
-from types import SimpleNamespace
+import json
+from dataclasses import replace
+from statistics import mean
 
 import pytest
-from allennlp.training.metric_tracker import MetricTracker
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crossling_ner.corpus import Sentence, sentences_from_marks
+from crossling_ner.corpus import sentences_from_marks
 from crossling_ner.fitting.holding_out import fold_positions, held_out_positions
-from crossling_ner.training.choosing_epoch import ChooseEpoch
+from tests.sample import sample
+
+GERMAN = sample("europarl_de", "train")[:40]
 
 
-@pytest.mark.parametrize(
-    ("scores", "earliest", "kept"),
-    [
-        ([0, 0, 0], 1, 3),
-        ([0.2, 0.5, 0.5, 0.4], 1, 3),
-        ([0.9, 0.5, 0.6, 0.4], 2, 3),
-        ([0.9, 0.5, 0.1], 3, 3),
-    ],
-)
-def test_the_last_of_the_best_late_epochs_is_kept(scores, earliest, kept):
-    tracker, callback = MetricTracker("+f1"), ChooseEpoch("", earliest)
-    for epoch, f1 in enumerate(scores):
-        tracker.add_metrics({"f1": f1})
-        callback.on_epoch(SimpleNamespace(_metric_tracker=tracker), {}, epoch)
-    assert tracker.best_epoch + 1 == kept
+def tokens_of(lesson):
+    return sorted(example.tokens for example in lesson.examples)
 
 
-def test_five_sentences_give_a_model_that_knows_them(quick_fit):
-    pairs = [(f"{name} left early", [(0, 3, "PER")]) for name in ("Ada", "Ben", "Eva", "Udo")]
-    # The one held out has no entity, so every epoch scores 0 on it.
-    pairs.insert(held_out_positions([Sentence(("a",))] * 5, seed=1)[0], ("it rained", []))
-    result = quick_fit(pairs, epochs=9)
-    assert "too few entities to choose an epoch" in result.method
-    assert [e.text for e in result.tagger.tag("Ada left early").entities] == ["Ada"]
+def test_the_score_is_a_trials_and_the_kept_model_learns_from_every_sentence(quick_fit, lessons):
+    result = quick_fit(GERMAN)
+    trial, final = map(tokens_of, lessons)
+    held_out = [GERMAN[n] for n in held_out_positions(GERMAN, 1)]
+    assert final == sorted(s.tokens for s in GERMAN) == sorted(trial + [s.tokens for s in held_out])
+    assert result.scores.overall().gold == sum(len(s.spans) for s in held_out)
+    assert "trial model on the 6 sentences held out" in result.method
+
+
+def test_folds_score_every_sentence_once(quick_fit, lessons):
+    result = quick_fit(GERMAN, folds=2)
+    first, second, final = map(tokens_of, lessons)
+    assert sorted(first + second) == final == sorted(s.tokens for s in GERMAN)
+    assert result.scores.overall().gold == sum(len(s.spans) for s in GERMAN)
+    assert result.interval[0] <= result.scores.overall().f1 <= result.interval[1]
+
+
+def test_the_users_dev_sentences_stay_out_and_choose_the_epoch(quick_fit, lessons, tmp_path):
+    result = quick_fit(GERMAN, dev=sample("europarl_de", "dev"), epochs=3)
+    assert list(map(tokens_of, lessons)) == [sorted(s.tokens for s in GERMAN)]
+    history = json.loads((tmp_path / "out/scores.json").read_bytes())["history"]
+    best = max(history["dev_f1"][1:])
+    assert history["dev_f1"][history["kept_epoch"] - 1] == best
+    assert result.scores.overall().f1 == pytest.approx(best, abs=0.03)
+
+
+def test_confidences_are_fitted_to_the_scored_sentences(quick_fit):
+    def mean_confidence(dev):
+        results = quick_fit(GERMAN, dev=dev, force=True).tagger.tag(sample("europarl_de"))
+        return mean(entity.confidence for result in results for entity in result.entities)
+
+    dev = sample("europarl_de", "dev")
+    half_marked = [replace(s, spans=s.spans if n % 2 else ()) for n, s in enumerate(dev)]
+    assert mean_confidence(half_marked) < mean_confidence(dev) - 0.15
 
 
 def texts_of(lengths):

@@ -1,13 +1,9 @@
 """What a file's O teaches, and the warnings when types do not agree."""
 
-import json
-
 import pytest
-from allennlp.data import Batch, Vocabulary
 
-from crossling_ner import UserError
+from crossling_ner import PartlyMarked, UserError
 from crossling_ner.corpus.source import Source
-from crossling_ner.data.reader import CrosslingReader
 from crossling_ner.fitting.data import read_data
 from crossling_ner.fitting.request import FitJob
 
@@ -15,47 +11,25 @@ TRAIN = "Ada B-PER\nleft O\nAcme B-ORG\n\nin O\nKano B-LOC\n"
 CORRECTED = "Mvua O\nhit O\nKano B-LOC\n"
 
 
-def allowed_at_last_sentence(data_path, **arguments):
-    """The tags that its first token may have without any loss."""
-    instances = list(CrosslingReader("xx", tag_scheme="io", **arguments).read(data_path))
-    vocab = Vocabulary.from_instances(instances)
-    batch = Batch(instances[-1:])
-    batch.index_instances(vocab)
-    allowed = batch.as_tensor_dict()["tags"][0, 0].nonzero().flatten().tolist()
-    return {vocab.get_token_from_index(n, "labels") for n in allowed}
-
-
-def test_the_targets_files_share_their_types_and_a_sources_do_not(write):
-    files = [str(write(TRAIN, "train")), str(write(CORRECTED, "corrected"))]
-    assert allowed_at_last_sentence({"xx": files}) == {"O"}
-    assert allowed_at_last_sentence({"yy": files}) == {"O", "I-PER", "I-ORG"}
-
-
-def test_types_can_be_stated_for_the_target_or_for_one_file(write):
-    train, corrected = str(write(TRAIN, "train")), str(write(CORRECTED, "corrected"))
-    both = {"yy": train, "xx": corrected}
-    assert allowed_at_last_sentence(both, types=["LOC", "ORG"]) == {"O", "I-PER"}
-    own = {"xx": [train, {"path": corrected, "types": ["LOC", "PER"]}]}
-    assert allowed_at_last_sentence(own) == {"O", "I-ORG"}
-    with pytest.raises(UserError, match="train:3: ORG is not one of the types LOC, PER"):
-        allowed_at_last_sentence(train, types=["PER", "LOC"])
-
-
-def types_trained(out):
-    config = (out / "fit.jsonnet").read_text()
-    return [
-        json.loads(part.partition("]")[0].rstrip(", \n") + "]")
-        for part in config.split('"types": ')[1:]
-    ]
-
-
-def test_a_continued_model_learns_from_corrections_alone(quick_fit, write, tmp_path):
+def test_a_continued_model_learns_from_corrections_alone(quick_fit, lessons, write, tmp_path):
     wrong = write("Mvua B-ORG\nhit O\nKano B-LOC\n\nAda B-PER\nleft O\n", "wrong")
     first = quick_fit(wrong, out=tmp_path / "first", dev=False, epochs=12)
     assert [e.type for e in first.tagger.tag("Mvua hit Kano").entities] == ["ORG", "LOC"]
     second = quick_fit(write(CORRECTED), start_from=first.model, dev=False, epochs=12)
-    assert types_trained(tmp_path / "out") == [["LOC", "ORG", "PER"]]
+    assert {example.types for example in lessons[-1].examples} == {frozenset(["LOC", "ORG", "PER"])}
     assert [e.type for e in second.tagger.tag("Mvua hit Kano").entities] == ["LOC"]
+
+
+def test_what_a_partly_marked_text_leaves_open_teaches_nothing(quick_fit):
+    def types_found(*more):
+        marked = [("Ada left Kano", [(0, 3, "PER"), (9, 13, "LOC")]), *more]
+        tagger = quick_fit(marked, dev=False, epochs=8, force=True).tagger
+        return [entity.type for entity in tagger.tag("Ben saw Lagos").entities]
+
+    text, marks = "Ben saw Lagos", [(0, 3, "PER")]
+    assert types_found(PartlyMarked(text, marks, types=["PER"])) == ["PER", "LOC"]
+    assert types_found(PartlyMarked(text, marks, not_names=[(8, 13)])) == ["PER"]
+    assert types_found((text, marks)) == ["PER"]
 
 
 def test_a_subset_keeps_the_types_of_its_corpus(quick_fit):

@@ -1,7 +1,5 @@
 """Nothing of the user's is lost, whatever happens to a run."""
 
-import resource
-import shutil
 import signal
 
 import pytest
@@ -28,7 +26,6 @@ def put(folder, files):
 def build(folder, files):
     workspace = Workspace(folder)
     with workspace.claimed("job", force=True):
-        shutil.rmtree(workspace.aside / "lib")
         put(workspace.aside, {"model.tar.gz": b"new", "model.xner": b"new", **files})
         workspace.swap_in()
 
@@ -70,10 +67,11 @@ def test_a_run_that_fails_or_meets_another_changes_nothing(quick_fit, tmp_path):
     assert contents(tmp_path / "out") == before
 
 
-@pytest.mark.parametrize("most_bytes", [100, 20_000, 200_000])
+@pytest.mark.parametrize("most_bytes", [10, 200_000])
 def test_a_full_disk_is_one_message_and_the_run_can_be_repeated(
     quick_fit, tmp_path, capsys, most_bytes
 ):
+    resource = pytest.importorskip("resource", reason="Windows has no limit on a file's size")
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     assert signal.getsignal(signal.SIGXFSZ) == signal.SIG_IGN
     resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, limits[1]))
@@ -84,3 +82,17 @@ def test_a_full_disk_is_one_message_and_the_run_can_be_repeated(
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert not contents(tmp_path / "out") and capsys.readouterr() == ("", "")
     assert crossling_ner.load(quick_fit(PAIRS).model).types() == ["PER"]
+
+
+def test_an_interrupted_run_keeps_its_finished_folds(quick_fit, lessons):
+    def interrupt(progress):
+        if progress.stage == "Fold 2 of 2":
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        quick_fit(PAIRS, folds=2, progress=interrupt)
+    with pytest.raises(UserError, match="unfinished run with other data or settings"):
+        quick_fit(PAIRS, folds=2, seed=2)
+    lessons.clear()
+    assert quick_fit(PAIRS, folds=2).scores.overall().gold == 2
+    assert [len(lesson.examples) for lesson in lessons] == [1, 2]

@@ -21,7 +21,8 @@ from crossling_ner.runtime.opening import network_of
 from crossling_ner.text.normalising import normalise
 from crossling_ner.text.rules import SplittingRules
 from crossling_ner.vectors.subwords import build_subword_table
-from tests.training_tools import build, config, sample
+from tests.sample import sample
+from tests.training_tools import build, config
 
 # German has MISC alone, and Dutch has PER alone.
 FOLDED = """recipe.experiment(['de', 'nl'], tag_scheme='iob2', subwords=SUBWORDS, train={

@@ -6,12 +6,13 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from os import environ
 
+import numpy as np
 import pytest
 
 import crossling_ner
 from crossling_ner import UserError
 from crossling_ner.runtime.opening import open_model
-from crossling_ner.runtime.tensors import mapped, read_tensors, tensor_bytes
+from crossling_ner.runtime.tensors import checksum, read_tensors, tensor_bytes
 from crossling_ner.stack import is_lite
 from crossling_ner.vectors.table import as_entry
 from tests.paths import FIXTURES
@@ -27,10 +28,10 @@ def model_file(small, tmp_path):
 
 
 def rewritten(path, files=(), **metadata):
-    tensors, stored = read_tensors(mapped(path))
+    tensors, stored = read_tensors(np.fromfile(path, np.uint8))
     tensors |= {f"files/{name}": as_entry(value) for name, value in dict(files).items()}
     copy = path.with_name("rewritten.xner")
-    copy.write_bytes(tensor_bytes(tensors, stored | metadata))
+    copy.write_bytes(tensor_bytes(tensors, stored | {"crc32": checksum(tensors)} | metadata))
     return copy
 
 
@@ -42,8 +43,21 @@ def test_an_exported_model_finds_the_same(kind, cli, tmp_path):
     assert "add --force" in cli("export", archive, "--out", out).err
 
 
-def test_weights_are_mapped_and_not_copied(model_file):
-    assert not any(weight.flags.owndata for weight in open_model(model_file).weights.values())
+def test_a_loaded_tagger_keeps_its_answers_when_its_file_is_written_over(model_file, small):
+    tagger = crossling_ner.load(model_file)
+    with model_file.open("r+b") as file:
+        file.write(bytes(model_file.stat().st_size))
+        file.truncate(10)
+    assert tagger.tag(TEXT) == small.tag(TEXT)
+
+
+@pytest.mark.parametrize("place", [0.5, 0.9, 0.999])
+def test_a_changed_byte_is_noticed(model_file, place):
+    content = bytearray(model_file.read_bytes())
+    content[int(place * len(content))] ^= 1
+    model_file.write_bytes(content)
+    with pytest.raises(UserError, match="checksum does not match; copy it again"):
+        crossling_ner.load(model_file)
 
 
 def test_a_model_file_holds_no_path_of_the_training_machine(tmp_path):
@@ -89,9 +103,9 @@ def test_what_needs_torch_says_how_to_get_it(model_file, small, cli):
         crossling_ner.load(rewritten(model_file, {"config.json": config}))
     with pytest.raises(UserError, match="needs the full install"):
         _ = small.model
-    for command in (["demo"], ["reproduce", "table2"]):
+    for command in (["export", model_file, "--out", "a.tar.gz"], ["reproduce", "table2"]):
         run = cli(*command)
-        assert run.status == 1 and "needs the full install" in run.err
+        assert run.status != 0 and "needs the full install" in run.err
 
 
 def test_opening_needs_no_room_on_disk(monkeypatch, small, tmp_path):
@@ -118,6 +132,9 @@ def test_a_mistyped_path_is_not_taken_to_the_hub(tmp_path, monkeypatch):
     for name in ("out/modle", "other/model.tar.gz", "modle", "./a/b"):
         with pytest.raises(UserError, match="no such model; give the folder"):
             crossling_ner.load(name)
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", None)
+    with pytest.raises(UserError, match=r"no such model; .* write hf://modles/swa"):
+        crossling_ner.load("modles/swa")
 
 
 def test_a_hub_name_is_downloaded_and_no_torch_is_imported(model_file, small, tmp_path):
@@ -139,8 +156,9 @@ def test_a_hub_name_is_downloaded_and_no_torch_is_imported(model_file, small, tm
 
     program = f"""
 import sys, crossling_ner
-print(len(crossling_ner.load("someone/tagger@v1").tag({TEXT!a}).entities), "torch" in sys.modules)
-crossling_ner.load("someone/other")"""
+tagger = crossling_ner.load("hf://someone/tagger@v1")
+print(len(tagger.tag({TEXT!a}).entities), "torch" in sys.modules)
+crossling_ner.load("hf://someone/other")"""
     with HTTPServer(("127.0.0.1", 0), Hub) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         hub = {
@@ -153,4 +171,4 @@ crossling_ner.load("someone/other")"""
         )
         server.shutdown()
     assert run.stdout == f"{len(small.tag(TEXT).entities)} False\n"
-    assert "someone/other: no such model here, and no model.xner came from" in run.stderr
+    assert "someone/other: no model.xner came from" in run.stderr

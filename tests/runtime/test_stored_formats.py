@@ -5,6 +5,7 @@ import json
 import pytest
 
 import crossling_ner
+from crossling_ner.runtime.bases import BASE_FORMAT
 from crossling_ner.runtime.manifest import ARCHIVE_FORMAT
 from crossling_ner.runtime.model_file import MODEL_FILE_FORMAT
 from crossling_ner.vectors.table import FORMAT_VERSION, VectorTable
@@ -31,6 +32,32 @@ def stored_result(name):
 def test_models_find_what_they_found_when_written(name):
     text, expected = stored_result(name)
     assert crossling_ner.load(FORMATS / name).tag(text).to_json()["entities"] == expected
+
+
+@pytest.mark.parametrize("version", range(1, BASE_FORMAT + 1))
+def test_bases_find_what_they_found_and_can_be_started_from(version, tmp_path):
+    stored, base = json.loads((FORMATS / f"base-{version}.json").read_bytes()), f"base-{version}"
+    # Format 1 was trained on a table of which the package now has a quantised copy.
+    margin = 0.05 if version == 1 else 1e-3
+    expected = [pytest.approx(entity, abs=margin) for entity in stored["entities"]]
+    tagged = crossling_ner.load(FORMATS / f"{base}.xner").tag(stored["text"])
+    assert tagged.to_json()["entities"] == expected != []
+    result = fit_once(tagged, tmp_path, base=FORMATS / f"{base}.xner")
+    assert result.tagger.tag(stored["text"]).sentences[0].spans == tagged.sentences[0].spans
+
+
+def test_a_released_model_from_a_base_can_be_continued_and_then_lists_no_words(tmp_path):
+    text, _ = stored_result(MODEL_FILES[0])
+    tagged = crossling_ner.load(FORMATS / MODEL_FILES[0]).tag(text)
+    result = fit_once(tagged, tmp_path, start_from=FORMATS / MODEL_FILES[0])
+    assert result.tagger.tag(text).entities[0].text == tagged.entities[0].text
+    assert b"schneit" in (FORMATS / MODEL_FILES[0]).read_bytes()
+    assert b"schneit" not in result.model.read_bytes()
+
+
+def fit_once(tagged, out, **settings):
+    marks = [(entity.start, entity.end, entity.type) for entity in tagged.entities]
+    return crossling_ner.fit([(tagged.text, marks)], out=out, epochs=1, dev=False, **settings)
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))

@@ -14,7 +14,7 @@ from crossling_ner.runtime.search import Found
 from crossling_ner.tagging.passages import TaggedText
 from crossling_ner.vectors.store import open_table
 from tests.paths import cases
-from tests.training_tools import sample
+from tests.sample import sample
 
 TEXT = "Heike Waldmann kam am Montag in Bremen an.  Seit Freitag schneit es in Köln."
 

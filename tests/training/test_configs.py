@@ -9,7 +9,8 @@ from allennlp.predictors import Predictor
 import crossling_ner
 from crossling_ner.locations import CONFIGS, DATA_VARIABLE, VECTORS_VARIABLE
 from crossling_ner.scoring.spans import SpanScores
-from tests.training_tools import build, config, sample, tensors, train
+from tests.sample import sample
+from tests.training_tools import build, config, tensors, train
 
 NAMES = sorted(
     str(path.relative_to(CONFIGS).with_suffix("")) for path in CONFIGS.rglob("*.jsonnet")

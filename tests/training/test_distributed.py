@@ -5,7 +5,8 @@ import sys
 import crossling_ner
 from crossling_ner.scoring.spans import SpanScores
 from tests.paths import FIXTURES
-from tests.training_tools import config, sample
+from tests.sample import sample
+from tests.training_tools import config
 
 
 def test_two_cpu_workers_see_each_sentence_once_and_report_true_scores(write, tmp_path):

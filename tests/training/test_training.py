@@ -16,7 +16,8 @@ from seqeval.metrics import classification_report
 import crossling_ner
 from crossling_ner.corpus.schemes import SCHEMES
 from crossling_ner.training.archive_parts import ArchiveParts
-from tests.training_tools import config, sample, train
+from tests.sample import sample
+from tests.training_tools import config, train
 
 
 @TrainerCallback.register("interrupt")

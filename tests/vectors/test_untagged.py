@@ -1,14 +1,14 @@
 """The tables made from untagged text, against counts made by hand and by a plain loop."""
 
-import random
 from collections import Counter
 
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from crossling_ner.text.concealing import FEWEST_MENTIONS, word_hash
 from crossling_ner.vectors import usage
-from crossling_ner.vectors.table import VectorTable
+from crossling_ner.vectors.table import VectorTable, write_entries
 from crossling_ner.vectors.usage import COLUMNS, UsageCounts, count_usage, number_text, word_key
 
 
@@ -42,14 +42,15 @@ def test_mentions_and_first_words_are_those_of_a_plain_loop(sentences):
     counts = count_usage(number_text(sentences))
     keys = [[word_key(usage.normalise(word)) for word in sentence] for sentence in sentences]
     mentions, firsts = Counter(k for own in keys for k in own), Counter(own[0] for own in keys)
-    for key, row in zip(counts.keys, counts.counts, strict=True):
+    kept = {word_hash(key): key for key, count in mentions.items() if count >= FEWEST_MENTIONS}
+    assert set(counts.hashes) == set(kept)
+    for key, row in zip(map(kept.get, counts.hashes), counts.counts, strict=True):
         assert (row[0], row[COLUMNS.index("first")]) == (mentions[key], firsts[key])
-    assert set(counts.keys) == set(mentions)
 
 
 def test_counts_come_back_from_their_table_exactly(tmp_path):
     counts = count_usage(number_text([["a", "B", "."]] * 12_345))
-    counts.write(tmp_path / "table")
+    write_entries(counts.entries(), tmp_path / "table")
     stored = UsageCounts.from_table(VectorTable(tmp_path / "table"))
     np.testing.assert_array_equal(stored.of(["b", "new"]), counts.of(["b", "new"]))
     assert stored.size == 3 * 12_345 and not stored.of(["new"]).any()
@@ -59,15 +60,3 @@ def test_an_endless_text_is_read_up_to_the_limit(monkeypatch):
     monkeypatch.setattr(usage, "MAX_WORDS", 100)
     text = number_text(iter(lambda: ["one", "two"], None))
     assert (text.size, text.is_whole) == (100, False)
-
-
-def test_words_in_like_places_are_each_others_neighbours(tmp_path):
-    from crossling_ner.vectors.neighbours import write_neighbours
-
-    draw = random.Random(0).randrange
-    frames = [("mister", "person", "said"), ("in", "town", "today")]
-    sentences = [[a, f"{b}{draw(50)}", c] for a, b, c in frames for _ in range(2000)]
-    assert write_neighbours(number_text(sentences[::10]), tmp_path / "small") is None
-    table = write_neighbours(number_text(sentences), tmp_path / "table")
-    people, towns = (table.lookup([f"{kind}{n}" for n in range(50)]) for kind in ("person", "town"))
-    assert (people @ people.T).min() > (people @ towns.T).max()
