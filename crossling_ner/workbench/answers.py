@@ -40,7 +40,7 @@ class Tally(NamedTuple):
 
 def find_sentence(project: Project, sentence: int) -> sqlite3.Row:
     """The sentence's row, with the `marks`, `types` and `tagged_file` of its answer."""
-    row = project.row(f"{WITH_MARKS} WHERE sentences.id = ?", min(sentence, 2**62))
+    row = project.row(f"{WITH_MARKS} WHERE sentences.id = ?", sentence)
     if row is None:
         raise NotFound("that sentence is not in the project; its file may have been removed")
     return row
@@ -57,7 +57,8 @@ def answer(
     """
     Store the user's answer, and return its revision once it is on disk.
 
-    :param status: one of `STATUSES`; `open` takes an answer back.
+    :param status: one of `STATUSES`; `open` takes an answer back. Skipping a confirmed sentence
+        leaves it as it is.
     :param marks: `[start, end, type]` for each name. They are kept only if confirmed.
     :param revision: that of the sentence as the user saw it. If it has had another answer since,
         nothing is stored and `Conflict` is raised, unless the two answers agree.
@@ -78,6 +79,8 @@ def answer(
             return row["answer"]
         if revision != row["answer"]:
             raise Conflict("this sentence has been answered in another tab; look at it again")
+        if (row["status"], status) == ("confirmed", "skipped"):
+            return row["answer"]
         return record_answer(project, sentence, str(status), checked, given_for)
 
 
@@ -90,19 +93,46 @@ def record_answer(
     file: int | None = None,
 ) -> int:
     """Like `answer`, without its checks. `file` is the tagged file that the answer comes from."""
-    revision = project.write(
+    revision = add_answer(project, sentence, status, marks, types, file)
+    make_current(project, sentence, revision)
+    return revision
+
+
+def add_answer(
+    project: Project,
+    sentence: int,
+    status: str,
+    marks: Sequence[Span],
+    types: Sequence[str],
+    file: int | None,
+) -> int:
+    """Store an answer that does not count until `make_current` is given the id returned."""
+    return project.write(
         "INSERT INTO answers (sentence, status, marks, types, file) VALUES (?, ?, ?, ?, ?)",
         *(sentence, status, dump_marks(marks), json.dumps(list(types), ensure_ascii=False), file),
     )
+
+
+def make_current(project: Project, sentence: int, revision: int) -> None:
     project.write(
         """
-        UPDATE sentences SET status = ?, answer = ?,
+        UPDATE sentences SET status = (SELECT status FROM answers WHERE id = ?), answer = ?,
             first_answer = CASE first_answer WHEN 0 THEN ? ELSE first_answer END
         WHERE id = ?
         """,
-        *(status, revision, revision, sentence),
+        *(revision, revision, revision, sentence),
     )
-    return revision
+
+
+def standing_answers(project: Project) -> list[sqlite3.Row]:
+    """
+    The confirmed rows of `answers` that are the last word on their sentence of the user, or of a
+    tagged file. One that is not current becomes so when the file that stands in its way is removed.
+    """
+    return project.rows(
+        "SELECT * FROM answers WHERE status = 'confirmed' "
+        "AND id IN (SELECT max(id) FROM answers GROUP BY sentence, file) ORDER BY id"
+    )
 
 
 def confirmed_sentences(project: Project, after: int = 0, most: int = -1) -> list[Confirmed]:

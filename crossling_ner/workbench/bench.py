@@ -6,6 +6,7 @@ from typing import Any
 
 from crossling_ner.runtime.bases import BUNDLED_BASES
 from crossling_ner.workbench.answers import tally
+from crossling_ner.workbench.choosing import Chooser
 from crossling_ner.workbench.learner import Learner
 from crossling_ner.workbench.modelling import JOBS, Jobs
 from crossling_ner.workbench.premarking import Premarker
@@ -25,6 +26,7 @@ class Workbench:
     def __init__(self, folder: Path, jobs: Jobs = JOBS) -> None:
         self.project = Project(folder, exclusive=True)
         self.premarker = Premarker(self.project)
+        self.chooser = Chooser(self.project, self.premarker)
         self.results = Results(self.project)
         self.learner = Learner(self.project, jobs)
 

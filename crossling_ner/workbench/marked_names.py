@@ -23,6 +23,7 @@ class MarkedNames:
         self._types: dict[str, Counter[str]] = defaultdict(Counter)
         self._after_letters: set[str] = set()
         self._before_letters: set[str] = set()
+        self._before_signs: set[str] = set()
         self._lengths: dict[str, set[int]] = defaultdict(set)  # by the first two characters
         for sentence in sentences:
             for start, end, entity_type in sentence.marks:
@@ -30,10 +31,12 @@ class MarkedNames:
                 self._types[name][entity_type] += 1
                 self._lengths[name[:2]].add(len(name))
                 if len(name) >= _SHORTEST_INSIDE_WORDS:
-                    if _inside_word(sentence.text, start):
+                    if inside_word(sentence.text, start):
                         self._after_letters.add(name)
-                    if _inside_word(sentence.text, end):
+                    if inside_word(sentence.text, end):
                         self._before_letters.add(name)
+                    if _COMBINING.match(sentence.text, end):
+                        self._before_signs.add(name)
 
     def find(self, text: str) -> Iterator[Span]:
         """The longest names from the left, each with the type that it was given most often."""
@@ -50,11 +53,11 @@ class MarkedNames:
         return (
             end <= len(text)
             and name in self._types
-            and (name in self._after_letters or not _inside_word(text, start))
-            and (name in self._before_letters or not _inside_word(text, end))
-            and not _COMBINING.match(text, end)
+            and (name in self._after_letters or not inside_word(text, start))
+            and (name in self._before_letters or not inside_word(text, end))
+            and (name in self._before_signs or not _COMBINING.match(text, end))
         )
 
 
-def _inside_word(text: str, position: int) -> bool:
+def inside_word(text: str, position: int) -> bool:
     return position > 0 and _WORD_CHARACTERS.match(text, position - 1) is not None

@@ -70,11 +70,11 @@ CREATE TABLE IF NOT EXISTS answers (
     types TEXT NOT NULL DEFAULT '[]'
 );
 CREATE INDEX IF NOT EXISTS answers_by_sentence ON answers (sentence);
+CREATE INDEX IF NOT EXISTS answers_by_file ON answers (file);
 
--- The last answer to each sentence that a corrected file no longer has. Nothing learns from these.
+-- The last answer to each sentence that has since been corrected. Nothing learns from these.
 CREATE TABLE IF NOT EXISTS retired_answers (
     text TEXT PRIMARY KEY,
-    status TEXT NOT NULL,
     marks TEXT NOT NULL,
     types TEXT NOT NULL
 );

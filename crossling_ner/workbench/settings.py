@@ -16,6 +16,12 @@ LONGEST_LABEL = 40
 """Characters in the name of a language or a type."""
 
 _TYPE = regex.compile(r"\w[\w\-./]*")
+_MEANINGS = {
+    "PER": regex.compile(r"pers?|persons?|people|pers(on|onal)?[_-]?names?"),
+    "LOC": regex.compile(r"loc|locations?|places?|place[_-]?names?|toponyms?"),
+    "ORG": regex.compile(r"orgs?|organi[sz]ations?|org[_-]?names?"),
+    "DATE": regex.compile(r"dates?"),
+}
 
 
 @dataclass(frozen=True)
@@ -52,28 +58,47 @@ def change_settings(project: Project, changes: Mapping[str, Any]) -> Settings:
             raise Conflict("the settings have been changed in another tab; look at them again")
         new = replace(new, language=new.language.strip(), revision=old.revision + 1)
         _check(new)
-        _check_unused(project, set(old.types) - set(new.types))
         project.set_setting("choices", asdict(new))
         return new
 
 
 def adopt_types(project: Project, types: Iterable[str]) -> dict[str, str]:
-    """
-    Add those of a file's `types` that the project lacks. Returns the project's spelling of each,
-    since a list that says `river` means `RIVER`.
-    """
-    known = read_settings(project).types
-    adopted, spellings = list(known), {}
-    for given in dict.fromkeys(types):
-        name = "_".join(given.split())
-        alike = [own for own in adopted if own.casefold() == name.casefold()]
-        spellings[given] = alike[0] if alike and name not in adopted else name
-        if spellings[given] not in adopted:
-            adopted.append(name)
-        _check_count(adopted)
-    if adopted != known:
-        change_settings(project, {"types": adopted})
+    """Add those of a file's `types` that the project lacks. Returns its spelling of each."""
+    spellings = {}
+    with project.transaction():
+        for given in dict.fromkeys(types):
+            if (own := own_spelling(project, given)) is None:
+                own = "_".join(_TYPE.findall(given)).upper() or given
+                change_settings(project, {"types": [*read_settings(project).types, own]})
+            spellings[given] = own
     return spellings
+
+
+def own_spelling(project: Project, given: str) -> str | None:
+    """
+    The project's type that is meant by `given`, if it has one: `river` is RIVER, `person` is PER,
+    and the name that a type had before it was renamed or merged is that type.
+    """
+    types = read_settings(project).types
+    if given in types:
+        return given
+    names = {name: name for name in types}  # each name that a type has or had
+    for old, new in project.rows("SELECT old, new FROM type_changes ORDER BY id DESC"):
+        if new in names:
+            names.setdefault(old, names[new])
+    for key in (_plain, _meaning):
+        if own := next((own for name, own in names.items() if key(name) == key(given)), None):
+            return own
+    return None
+
+
+def _plain(name: str) -> str:
+    return "_".join(_TYPE.findall(name)).casefold()
+
+
+def _meaning(name: str) -> str:
+    plain = _plain(name)
+    return next((usual for usual, words in _MEANINGS.items() if words.fullmatch(plain)), plain)
 
 
 def _check(settings: Settings) -> None:
@@ -83,16 +108,20 @@ def _check(settings: Settings) -> None:
         raise UserError(
             f"{shorten(settings.base)} is not a base; choose {' or '.join(BUNDLED_BASES)}"
         )
-    _check_count(settings.types)
-    for name in settings.types:
+    check_types(settings.types)
+
+
+def check_types(types: list[str]) -> None:
+    _check_count(types)
+    for name in types:
         if not isinstance(name, str) or len(name) > LONGEST_LABEL or not _TYPE.fullmatch(name):
             raise UserError(
                 f"{shorten(str(name))} cannot be a type; "
                 f"use up to {LONGEST_LABEL} letters, digits and _, as in RIVER"
             )
-    if "O" in settings.types:
+    if "O" in types:
         raise UserError("O stands for words outside any name; give the type a longer name")
-    name, times = Counter(settings.types).most_common(1)[0]
+    name, times = Counter(types).most_common(1)[0]
     if times > 1:
         raise UserError(f"{name} is already a type")
 
@@ -100,20 +129,3 @@ def _check(settings: Settings) -> None:
 def _check_count(types: list[str]) -> None:
     if not 1 <= len(types) <= MAX_MODEL_TYPES:
         raise UserError(f"a project has from 1 to {MAX_MODEL_TYPES} types of name")
-
-
-def _check_unused(project: Project, types: set[str]) -> None:
-    for name in sorted(types):
-        marks = project.value(
-            """
-            SELECT count(*) FROM sentences JOIN answers ON answers.id = answer, json_each(marks)
-            WHERE json_extract(value, '$[2]') = ?
-            """,
-            name,
-        )
-        if marks:
-            raise UserError(
-                f"{name} is on {marks:,} of your marks; change them first, under Search"
-            )
-        if project.value("SELECT 1 FROM listed_names WHERE type = ?", name):
-            raise UserError(f"{name} is in a name list; remove the list first")

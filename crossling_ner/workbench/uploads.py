@@ -6,25 +6,36 @@ import os
 import re
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from crossling_ner.corpus import Sentence, Span, read_corpus
-from crossling_ner.corpus.documents import TextSource, read_documents
-from crossling_ner.corpus.documents.readers import READERS
+from crossling_ner.corpus.documents import TextSource, read_documents, why_not_read
+from crossling_ner.corpus.documents.readers import NAMED_KINDS
 from crossling_ner.corpus.options import OPTION_KINDS, ReaderOptions
 from crossling_ner.corpus.raw_texts import raw_texts
 from crossling_ner.corpus.sentence import RawText
 from crossling_ner.errors import UserError, shorten
 from crossling_ner.tagging.names import read_name_list
+from crossling_ner.workbench.questions import Unclear, question_for
+
+logger = logging.getLogger(__name__)
 
 KINDS = ("documents", "names", "tagged")
 MAX_FILE_NAME_CHARACTERS = 1000
 
+OPTIONS = (
+    *("type", "from", "text_column", "tier"),
+    *(name for name, kind in OPTION_KINDS.items() if kind in (str, int)),
+)
+
 _MOST_NOTES = 10
-_OPTIONS = ["from", "text_column", *(n for n, kind in OPTION_KINDS.items() if kind in (str, int))]
+_NUMBER = re.compile(r"-?[0-9]{1,9}")
+_CONTROL = re.compile(r"[\0-\x1f]")
 _ENDINGS = re.compile(r"(?:\.[A-Za-z0-9]{1,10}){0,2}$")
 
 
@@ -34,10 +45,10 @@ class Upload(NamedTuple):
     name: str
     """The file's own, whose ending says how to read it."""
     content: bytes
-    entity_type: str = ""
-    """That of any listed name that has none."""
-    options: str = ""
-    """As the readers' messages spell them, such as `--encoding cp1252 --tag-column 2`."""
+    options: Mapping[str, str] = MappingProxyType({})
+    """How to read it, by the names of `OPTIONS`. `type` is that of listed names that have none."""
+    batch: str = ""
+    """The same for files that are added together."""
 
 
 class StoredDocument(NamedTuple):
@@ -49,71 +60,107 @@ class StoredDocument(NamedTuple):
     details: str
 
 
-def read_upload(upload: Upload) -> tuple[list[Any], list[str]]:
+def read_upload(upload: Upload, types: Sequence[str]) -> tuple[list[Any], list[str]]:
     """
-    The file's items, and the readers' notes on it. The items are, by its kind, pairs of a line
-    (or None) and a document, of a name and its type, or of a sentence and its marks.
+    The file's items, and the readers' notes on it. The items are, by its kind, `StoredDocument`s,
+    pairs of a name and its type, or pairs of a sentence and its marks. Raises `Unclear` where one
+    of the `OPTIONS` would help.
+
+    :param types: the project's, to offer for listed names that have none.
     """
     kind, name = upload.kind, upload.name
-    if not name.strip("./ ") or len(name) > MAX_FILE_NAME_CHARACTERS:
+    if not name.strip("./ ") or len(name) > MAX_FILE_NAME_CHARACTERS or _CONTROL.search(name):
         raise UserError(
-            f'give the file\'s "name", of up to {MAX_FILE_NAME_CHARACTERS:,} characters'
+            f'give the file\'s "name", on one line of up to {MAX_FILE_NAME_CHARACTERS:,} characters'
         )
     with tempfile.TemporaryDirectory() as folder, _warnings() as warnings:
         # Only the ending of the sender's name reaches the disk.
         path = os.path.join(folder, "file" + "".join(_ENDINGS.findall(name)[:1]))
         Path(path).write_bytes(upload.content)
-        source = _with_options(path, upload.options)
+        if kind == "documents" and (reason := why_not_read(path, name)) is not None:
+            raise UserError(reason or "a hidden file, or some program's own", name)
+        source = _source(path, upload.options)
         try:
             items: list[Any]
             if kind == "documents":
                 items = _documents(source)
+            elif kind == "names":
+                items = _names(source, upload.options.get("type", ""), types)
             else:
-                items = _names(source, upload.entity_type) if kind == "names" else _tagged(source)
+                items = _tagged(source)
         except UserError as error:
-            raise UserError(str(error).replace(path, name)) from None
+            message = str(error).replace(path, name)
+            asked = question_for(
+                error, upload.content, lambda more: _preview(kind, path, {**upload.options, **more})
+            )
+            raise (Unclear(message, *asked) if asked else UserError(message)) from None
     notes = [warning.replace(path, name) for warning in warnings[:_MOST_NOTES]]
     if len(warnings) > _MOST_NOTES:
         notes.append(f"{name}: and {len(warnings) - _MOST_NOTES:,} more warnings")
     return items, notes
 
 
-def _with_options(path: str, options: str) -> TextSource:
-    given: dict[str, Any] = {}
-    for option in filter(None, re.split(r"(?:^|\s)--", options.strip())):
-        flag, _, value = option.replace("=", " ", 1).partition(" ")
+def parse_options(typed: str) -> dict[str, str]:
+    """From the spelling of the command line, such as `--encoding cp1252 --tag-column 2`."""
+    options = {}
+    for option in filter(None, re.split(r"(?:^|\s)--", typed.strip())):
+        flag, value, *_ = [*re.split("[ =]", option, maxsplit=1), ""]
         name, value = flag.replace("-", "_"), value.strip().strip("'\"")
-        if name not in _OPTIONS or not value:
-            flags = ", ".join("--" + name.replace("_", "-") for name in _OPTIONS)
+        if name not in OPTIONS or not value:
+            flags = ", ".join("--" + name.replace("_", "-") for name in OPTIONS)
             raise UserError(f"{shorten(option)} is not an option with a value; choose from {flags}")
-        is_number = OPTION_KINDS.get(name) is int and re.fullmatch(r"-?\d{1,9}", value)
-        given[name] = int(value) if is_number else value
-    kind, column = given.pop("from", None), given.pop("text_column", None)
-    if kind not in (None, *READERS):
-        raise UserError(f"--from must be one of {', '.join(READERS)}")
-    return TextSource(path, kind, ReaderOptions(**given), column)
+        options[name] = value
+    return options
+
+
+def _source(path: str, options: Mapping[str, str]) -> TextSource:
+    given: dict[str, Any] = {
+        name: int(value) if OPTION_KINDS[name] is int and _NUMBER.fullmatch(value) else value
+        for name, value in options.items()
+        if name in OPTION_KINDS
+    }
+    if (kind := options.get("from")) not in (None, *NAMED_KINDS):
+        raise UserError(f"--from must be one of {', '.join(NAMED_KINDS)}")
+    return TextSource(
+        path, kind, ReaderOptions(**given), options.get("text_column"), options.get("tier")
+    )
+
+
+def _preview(kind: str, path: str, options: Mapping[str, str]) -> str:
+    source = _source(path, options)
+    if kind == "documents":
+        documents = read_documents([source], on_unreadable=lambda fault: None)
+        return " … ".join(text[:200] for _, text in islice(documents, 3))
+    if kind == "names":
+        return ""
+    names = (
+        f"{text[m.start : m.end]} ({m.type})" for text, marks in _tagged(source) for m in marks
+    )
+    return ", ".join(islice(names, 10))
 
 
 def _documents(source: TextSource) -> list[StoredDocument]:
     stored = []
-    for document in read_documents([source]):
+    faults: list[UserError] = []
+    for document in read_documents([source], on_unreadable=faults.append):
         part = document.name.removeprefix(source.path).removesuffix(f":{document.line}")
         details = json.dumps(document.details.to_json()) if document.details else "{}"
         stored.append(
             StoredDocument(document.line, _storable(document.text), _storable(part), details)
         )
+    if faults and not stored:
+        raise faults[0]
+    for fault in faults:
+        logger.warning(fault)
     return stored
 
 
-def _names(source: TextSource, default_type: str) -> list[tuple[str, str]]:
+def _names(source: TextSource, default_type: str, types: Sequence[str]) -> list[tuple[str, str]]:
     listed = read_name_list(source.path, encoding=source.options.encoding)
-    names = [(name, entity_type or default_type) for name, entity_type in listed]
+    names = [(_storable(name), _storable(given or default_type)) for name, given in listed]
     if untyped := next((name for name, entity_type in names if not entity_type), None):
-        raise UserError(
-            f"{shorten(untyped)} has no type; choose one above, or add a column of types, "
-            "and add the file again",
-            source.path,
-        )
+        fault = f"{shorten(untyped)} has no type; choose one, or add a column of types"
+        raise UserError(fault, source.path, cause="type", choices=types)
     return names
 
 
@@ -147,9 +194,9 @@ def _warnings() -> Iterator[list[str]]:
             if record.thread == thread:
                 messages.append(record.getMessage())
 
-    logger, handler = logging.getLogger("crossling_ner"), Collector(logging.INFO)
-    logger.addHandler(handler)
+    package, handler = logging.getLogger("crossling_ner"), Collector(logging.INFO)
+    package.addHandler(handler)
     try:
         yield messages
     finally:
-        logger.removeHandler(handler)
+        package.removeHandler(handler)

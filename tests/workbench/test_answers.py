@@ -149,3 +149,16 @@ def test_bad_or_stale_settings_change_nothing(user, change, status):
     before = user.get("status")["settings"]
     assert user.http.put("/api/settings", json=change).status_code == status
     assert user.get("status")["settings"] == before
+
+
+def test_skipping_a_confirmed_sentence_keeps_its_answer(user):
+    user.start([STORY])
+    revision = user.answer(user.find("Amina"), [[0, 5, "PER"]])
+    assert user.answer(user.find("Amina"), status="skipped") == revision
+    assert user.find("Amina")["marks"] == [[0, 5, "PER"]]
+
+
+def test_a_name_marked_before_a_vowel_sign_is_suggested_so(user):
+    user.start(["সে বাংলাদেশের মানুষ।", "বাংলাদেশে বৃষ্টি হয়।"])
+    user.answer(user.find("মানুষ"), [[3, 11, "LOC"]])
+    assert user.find("বৃষ্টি")["suggestions"] == [[0, 8, "LOC"]]

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -28,7 +30,8 @@ def test_each_row_of_a_table_is_a_document(user):
 def test_the_same_text_is_not_added_twice_and_another_of_the_same_name_is(user):
     user.add("documents", "a.txt", STORY)
     assert "the same as a.txt" in user.add("documents", "copy.txt", STORY)[0]
-    assert user.add("documents", "a.txt", "Mto Mara umefurika. Mvua imekoma.") == []
+    notes = user.add("documents", "a.txt", "Mto Mara umefurika. Mvua imekoma.")
+    assert "added as a (2).txt" in notes[0]
     assert [file["name"] for file in user.get("files/documents")] == ["a.txt", "a (2).txt"]
     assert user.get("status")["counts"]["open"] == 4
 
@@ -114,3 +117,78 @@ def test_dividing_loses_no_letter_and_keeps_offsets(parts):
     assert all(len(words) <= LONGEST_SHOWN for _, words in sentences)
     kept = "".join(words for _, words in sentences)
     assert list(filter(str.isalpha, kept)) == list(filter(str.isalpha, text))
+
+
+@pytest.mark.parametrize(
+    "name", ["page_files/style.css", "page_files/app.js", "story.txt.bak", "story.txt~", ".git/a"]
+)
+def test_what_tag_leaves_out_of_a_folder_is_no_article(user, name):
+    reasons = user.send("PUT", "folder", {"names": [name, "story.txt"]})["reasons"]
+    assert [reason is None for reason in reasons] == [False, True]
+    assert user.upload("documents", name, STORY).status_code == 400
+
+
+def transcript(**tiers):
+    """An ELAN file whose tiers all span the same second."""
+    slots = "".join(f'<TIME_SLOT TIME_SLOT_ID="t{n}" TIME_VALUE="{n}000"/>' for n in (1, 2))
+    said = "".join(
+        f'<TIER TIER_ID="{name}"><ANNOTATION><ALIGNABLE_ANNOTATION ANNOTATION_ID="{name}" '
+        f'TIME_SLOT_REF1="t1" TIME_SLOT_REF2="t2"><ANNOTATION_VALUE>{text}</ANNOTATION_VALUE>'
+        "</ALIGNABLE_ANNOTATION></ANNOTATION></TIER>"
+        for name, text in tiers.items()
+    )
+    return f"<ANNOTATION_DOCUMENT><TIME_ORDER>{slots}</TIME_ORDER>{said}</ANNOTATION_DOCUMENT>"
+
+
+SWAHILI, GERMAN = "Amina alifika mjini Mwanza jana.", "Amina kam gestern nach Mwanza."
+
+
+@pytest.mark.parametrize(
+    "kind, name, content, preview",
+    [
+        ("documents", "a.txt", "Пётр приехал.".encode("cp1251"), "Пётр приехал."),
+        ("documents", "a.txt", GERMAN.encode("utf-16-le"), GERMAN),
+        ("documents", "a.csv", f"sw,de\n{SWAHILI},{GERMAN}\n", GERMAN),
+        ("documents", "a.jsonl", json.dumps({"sw": SWAHILI, "de": GERMAN}), GERMAN),
+        ("documents", "a.eaf", transcript(one=SWAHILI, two=GERMAN), GERMAN),
+        ("names", "a.csv", "name,type\nKöln,LOC\n".encode("cp1252"), "Köln,LOC"),
+        ("names", "a.txt", "Mara\n", ""),
+        ("tagged", "a.jsonl", '{"text": "Ab Cd", "label": [[0, 5, "ORG"], [3, 5, "LOC"]]}', ""),
+    ],
+)
+def test_a_refusal_asks_a_plain_question_whose_answer_lifts_it(user, kind, name, content, preview):
+    question = user.upload(kind, name, content).json()["question"]
+    assert "--" not in question["prompt"]
+    choice = next(each for each in question["choices"] if each["preview"] == preview)
+    user.add(kind, name, content, **{question["option"]: choice["value"]})
+    assert kind != "documents" or user.find(preview)["text"] == preview
+
+
+@pytest.mark.parametrize(
+    "text, listed, suggested",
+    [
+        ("Wanaishi Mwanzani sasa.", "Mwanza", ["Mwanza"]),
+        ("Hän asuu Tampereella nyt.", "Tampere", ["Tampere"]),
+        ("সে বাংলাদেশের মানুষ।", "বাংলাদেশ", ["বাংলাদেশ"]),
+        ("Er kam aus Malibu.", "Ali", []),
+        ("Alisema hivyo.", "Ali", []),
+    ],
+)
+def test_a_listed_name_is_suggested_without_its_ending(user, text, listed, suggested):
+    user.start([text])
+    user.add("names", "list.txt", listed, type="LOC")
+    assert [text[start:end] for start, end, _ in user.find(text)["suggestions"]] == suggested
+
+
+def test_sentences_with_listed_names_come_first_and_show_each_name_once(user):
+    filler = [f"Watu wa {'ab' * n}a wamehama." for n in range(200)]
+    towns = ["Mwanza", "Kigoma", "Tabora"]
+    listed = [f"Yuko {town} {day}." for town in towns for day in ("leo", "sasa", "tena")]
+    user.start([*filler, *listed], learn_unasked=False)
+    user.add("names", "towns.txt", "\n".join(towns), type="LOC")
+    shown = []
+    for _ in towns:
+        sentence = user.send("POST", "next")
+        shown.append(sentence["text"].split()[1])
+        user.answer(sentence, sentence["suggestions"])
+    assert sorted(shown) == sorted(towns)

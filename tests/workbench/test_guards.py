@@ -95,7 +95,7 @@ def test_a_bad_request_gets_a_reason(client, method, address, options, status):
 
 
 def test_a_files_name_is_only_a_label(user, tmp_path):
-    name = f"../../{tmp_path}/outside.txt"
+    name = f"{tmp_path}/outside.txt"
     user.add("documents", name, "Some words.")
     assert user.get("files/documents")[0]["name"] == name
     assert not (tmp_path / "outside.txt").exists()
