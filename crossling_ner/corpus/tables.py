@@ -227,7 +227,7 @@ def _as_user_error(path: str | Path, what_it_should_be: str) -> Iterator[None]:
 
 def guarded(cell: str) -> str:
     """An apostrophe keeps a spreadsheet from running a CSV cell as a formula."""
-    return "'" + cell if _FORMULA.match(cell) else cell
+    return "'" + cell if cell[:1] in "'\t\r=+-@" and _FORMULA.match(cell) else cell
 
 
 def unguarded(cell: str) -> str:
@@ -241,7 +241,7 @@ def csv_lines(rows: Iterable[Sequence[Any]], delimiter: str = ",") -> Iterator[s
     # `csv` quotes only the line ends that it writes itself, so it is told to write both.
     writer = csv.writer(line, delimiter=delimiter, lineterminator="\r\n")
     for row in rows:
-        writer.writerow(guarded(cell) if isinstance(cell, str) else cell for cell in row)
+        writer.writerow([guarded(cell) if isinstance(cell, str) else cell for cell in row])
         yield opening + line.getvalue().removesuffix("\r\n") + "\n"
         opening = ""
         line.seek(0)

@@ -224,9 +224,10 @@ def _holds_tagged_words(lines: Sequence[str]) -> bool:
     """Tagged files are often called .txt, and their tags must not be taken for words."""
     rows = [line.split() for line in lines if line.strip() and not line.startswith("# ")]
     items = [item for row in rows for item in row]
+    divided = (item for item in items if "|" in item or "/" in item)
     return (
         _has_tag_column([row if len(row) < 12 else [] for row in rows])
-        or sum(bool(_WORD_WITH_TAG.fullmatch(item[-50:])) for item in items) > 0.7 * len(items)
+        or sum(bool(_WORD_WITH_TAG.fullmatch(item[-50:])) for item in divided) > 0.7 * len(items)
         or any(_TAGGED_START.search(line) for line in lines)
     )
 
