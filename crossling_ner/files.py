@@ -152,6 +152,7 @@ def written_aside(path: Path) -> Iterator[Path]:
         partial.touch(0o600 if replaces else 0o666, exist_ok=False)
         yield partial
         if replaces:
+            check_replaceable(path)
             _copy_permissions(place, partial)
         partial.replace(place)
     except OSError as error:
@@ -160,6 +161,17 @@ def written_aside(path: Path) -> Iterator[Path]:
         raise
     finally:
         partial.unlink(missing_ok=True)
+
+
+def check_replaceable(path: Path) -> None:
+    """Refuse a file that is write-protected, or that another program holds, as Excel does."""
+    try:
+        os.close(os.open(path, os.O_WRONLY))
+    except FileNotFoundError:
+        pass
+    except PermissionError:
+        fault = "is write-protected, or open in another program; close it there, or write elsewhere"
+        raise UserError(fault, path) from None
 
 
 def _copy_permissions(old: Path, new: Path) -> None:

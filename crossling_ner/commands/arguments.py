@@ -66,7 +66,12 @@ def positive(text: str) -> int:
 
 
 def wants_colour() -> bool:
-    return sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    wanted = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    if wanted and sys.platform == "win32":
+        import colorama
+
+        colorama.just_fix_windows_console()  # or the older console prints the codes themselves
+    return wanted
 
 
 def _json(text: str) -> Any:

@@ -1,11 +1,12 @@
 """
-Keeps every command from writing over something that it reads.
+Keeps every command from writing over something that it reads, and out of loops of links.
 
 `main` runs each command inside `guarding_inputs`, which takes any argument for a possible input, so
 a new command or option is covered by itself. A command that writes other files than `--out` names
 them in a function `outputs(arguments)` of its module.
 """
 
+import errno
 import os
 import sys
 from argparse import Namespace
@@ -18,6 +19,7 @@ from crossling_ner.corpus.documents.folders import files_under
 from crossling_ner.corpus.own_outputs import is_recorded_output, record_output
 from crossling_ner.corpus.source import split_settings
 from crossling_ner.errors import UserError
+from crossling_ner.files import check_replaceable
 from crossling_ner.locations import ARCHIVE, MODEL_FILE
 
 _NEVER_INPUTS = ("out", "command", "action", "to", "kind", "language", "text_column", "tier")
@@ -34,12 +36,16 @@ def guarding_inputs(arguments: Namespace, outputs: Iterable[Path] | None = None)
         outputs: The files to be written; by default `--out`, or the model in it if it is a folder.
     """
     outputs = _outputs_of(arguments) if outputs is None else [p.expanduser() for p in outputs]
-    inputs = _inputs_of(arguments) if outputs else []
+    meant = _paths_in(arguments)
+    for path in [*meant, *outputs]:
+        _refuse_if_loop(path)
+    inputs = list(filter(os.path.exists, meant))
     folders = [path for path in inputs if os.path.isdir(path)]
     before = {output: _status(output) for output in outputs}
     for output, status in before.items():
         if status and os.path.isfile(output):
             _refuse_if_read(output, status, inputs, folders)
+            check_replaceable(output)
     try:
         yield
     finally:
@@ -49,11 +55,22 @@ def guarding_inputs(arguments: Namespace, outputs: Iterable[Path] | None = None)
                 record_output(output)
 
 
+def _refuse_if_loop(path: Path) -> None:
+    """Before Python 3.13, `Path.resolve` answers one with a `RuntimeError`."""
+    try:
+        os.stat(path)
+    except (OSError, ValueError) as error:
+        if getattr(error, "errno", None) == errno.ELOOP:
+            raise UserError("leads through a link back to itself; remove that link", path) from None
+
+
 def _refuse_if_read(
     output: Path, status: os.stat_result, inputs: list[Path], folders: list[Path]
 ) -> None:
     def is_output(path: str | Path | int) -> bool:
         other = _status(path)
+        if other and not other.st_ino:  # some network drives number no files
+            return not isinstance(path, int) and os.path.realpath(path) == os.path.realpath(output)
         return other is not None and os.path.samestat(status, other)
 
     cure = "and writing it would destroy it; choose another --out"
@@ -77,10 +94,11 @@ def _outputs_of(arguments: Namespace) -> list[Path]:
     return [out, out / MODEL_FILE, out / ARCHIVE]  # whichever it is or becomes, a file or a folder
 
 
-def _inputs_of(arguments: Namespace) -> list[Path]:
+def _paths_in(arguments: Namespace) -> list[Path]:
+    """All that may be meant as inputs."""
     values = (value for name, value in vars(arguments).items() if name not in _NEVER_INPUTS)
     paths = (path for text in _texts(values) for path in _paths_meant_by(text))
-    return list(dict.fromkeys(filter(os.path.exists, paths)))
+    return list(dict.fromkeys(paths))
 
 
 def _texts(values: Iterable[object]) -> Iterator[str]:

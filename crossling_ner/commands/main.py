@@ -3,10 +3,12 @@
 import argparse
 import copy
 import errno
+import glob
 import importlib
 import io
 import logging
 import os
+import sqlite3
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -17,6 +19,7 @@ from crossling_ner.errors import NotInstalled, UserError, locate
 from crossling_ner.stack import collect_garbage_seldom, is_lite, lite_refusal
 
 _NO_ROOM = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
+_NO_ROOM_MESSAGE = "could not write everything ({}); make room, and run the command again"
 
 COMMANDS = {
     "demo": "go from a toy sample's articles to a table of their names",
@@ -49,7 +52,7 @@ COMMANDS = {
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line `argv`, by default the process's own. Returns the exit status."""
     run_script = os.environ.pop("CROSSLING_NER_RUN", None) if argv is None else None
-    argv = sys.argv[1:] if argv is None else argv
+    argv = _own_arguments() if argv is None else argv
     _prepare_standard_output()
     logger, handler = logging.getLogger("crossling_ner"), logging.StreamHandler()
     logger.addHandler(handler)
@@ -69,12 +72,27 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _fail(str(error))
     except OSError as error:
         return _fail(_describe(error))
+    except sqlite3.OperationalError as error:
+        if "disk" not in str(error):  # "database or disk is full", "disk I/O error"
+            raise
+        return _fail(_NO_ROOM_MESSAGE.format(error))
     except KeyboardInterrupt:
         print("Interrupted.", file=sys.stderr)
         return 130
     finally:
         logger.removeHandler(handler)
     return 0
+
+
+def _own_arguments() -> list[str]:
+    """Windows' shells leave `*.txt` for the program to expand."""
+    if sys.platform != "win32":
+        return sys.argv[1:]
+    arguments = []
+    for argument in sys.argv[1:]:
+        pattern = "*".join(map(glob.escape, argument.split("*")))
+        arguments += ("*" in argument and sorted(glob.glob(pattern))) or [argument]
+    return arguments
 
 
 def _run(argv: Sequence[str]) -> None:
@@ -140,7 +158,7 @@ def _abandon_standard_output() -> None:
 def _describe(error: OSError) -> str:
     reason = error.strerror or str(error)
     if error.errno in _NO_ROOM:
-        reason = f"could not write everything ({reason}); make room, and run the command again"
+        reason = _NO_ROOM_MESSAGE.format(reason)
     return locate(reason, error.filename)
 
 

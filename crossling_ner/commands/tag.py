@@ -40,7 +40,8 @@ def run(arguments: Namespace) -> None:
     types = list(dict.fromkeys([*tagger.types(arguments.language), *names.types]))
     all_types = list(dict.fromkeys(chain(types, *map(tagger.types, tagger.languages))))
     if typing:
-        print("Type a sentence and press Enter; Ctrl-D ends.", file=sys.stderr)
+        keys = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
+        print(f"Type a sentence and press Enter; {keys} ends.", file=sys.stderr)
     tagged = tag_files(
         tagger,
         files,

@@ -1,4 +1,9 @@
+import os
+import sys
+
 import pytest
+
+from crossling_ner.commands.main import _own_arguments
 
 
 @pytest.mark.parametrize(
@@ -25,3 +30,10 @@ def test_an_unknown_option_is_still_refused(cli, desk, capsys):
     with pytest.raises(SystemExit):
         cli("tag", "m.xner", "--too", "story.txt")
     assert "unrecognized arguments: --too" in capsys.readouterr().err
+
+
+def test_a_star_is_expanded_on_windows(desk, monkeypatch):
+    (desk / "articles").rename(desk / "[old] articles")
+    monkeypatch.setattr(sys, "argv", ["crossling-ner", "tag", "[old] articles/*.txt", "none*"])
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert _own_arguments() == ["tag", os.path.join("[old] articles", "a.txt"), "none*"]

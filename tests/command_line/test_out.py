@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from crossling_ner.commands import guarding
+
 
 def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
@@ -112,3 +114,30 @@ def test_an_output_is_written_through_a_link(cli, desk, link):
     assert cli("convert", "g.jsonl", "--out", "latest.conll").status == 0
     assert (desk / "latest.conll").is_symlink()
     assert "Uwe\tB-PER" in (desk / "real.conll").read_text(encoding="utf-8")
+
+
+def test_an_output_that_another_program_holds_is_refused_before_any_work(cli, desk, monkeypatch):
+    """As Windows refuses a table that is open in Excel."""
+    (desk / "found.xlsx").write_bytes(b"mine")
+    os_open = os.open
+
+    def open_unless_held(path, *arguments, **options):
+        if str(path).endswith("found.xlsx"):
+            raise PermissionError
+        return os_open(path, *arguments, **options)
+
+    monkeypatch.setattr(os, "open", open_unless_held)
+    monkeypatch.setattr("crossling_ner.load", None)
+    run = cli("tag", "m.xner", "story.txt", "--out", "found.xlsx")
+    assert "open in another program" in run.err and (desk / "found.xlsx").read_bytes() == b"mine"
+
+
+def test_files_are_told_apart_on_a_drive_that_does_not_number_them(cli, desk, monkeypatch):
+    def unnumbered(path):
+        status = status_of(path)
+        return status and os.stat_result((status[0], 0, *status[2:]))
+
+    status_of = guarding._status
+    monkeypatch.setattr(guarding, "_status", unnumbered)
+    assert cli("convert", "marks.ann", "--out", "g.jsonl").status == 0
+    assert cli("convert", "g.jsonl", "--out", "articles/../g.jsonl").status == 1

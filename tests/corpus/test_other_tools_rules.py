@@ -86,3 +86,10 @@ def test_a_label_studio_task_whose_text_is_a_number_is_read(write):
 
     tasks = [task(1984, "1984", "DATE"), task("Ada left", "Ada", "PER")]
     assert read(write(json.dumps(tasks), "a.json")) == [("1984", ["1984"]), ("Ada left", ["Ada"])]
+
+
+def test_no_file_for_brat_has_a_name_that_windows_keeps_for_a_device(tmp_path):
+    documents = ["aux", "Con.2/nul.txt", "contract"]
+    write_sentences([Sentence(("Kano",), document=name) for name in documents], "brat", tmp_path)
+    written = {path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("*.txt")}
+    assert written == {"_aux.txt", "_Con.2/_nul.txt", "contract.txt"}

@@ -17,6 +17,9 @@ from crossling_ner.errors import UserError, shorten
 
 _LINE = re.compile(r"\S(?:[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]*\S)?")
 _NOT_IN_FILE_NAMES = re.compile(r'[\0-\x1f<>:"|?*\ud800-\udfff]|^\.|[. ]$')
+_DEVICE = re.compile(
+    r"(?:^|(?<=/))(?=(?:con|prn|aux|nul|com\d|lpt\d) *(?:[./]|$))", re.I
+)  # on Windows
 _LONGEST_NAME_BYTES = 200
 _STORABLE_TYPE = re.compile(r"(?!-+$)[A-Za-z0-9_-]+")  # a line of hyphens is a separator to brat
 
@@ -120,7 +123,7 @@ def _file_names(documents: Sequence[int | str | None]) -> Iterator[str]:
     for path in paths:
         parts = (part.encode(errors="replace")[:_LONGEST_NAME_BYTES] for part in path or ["text"])
         name = "/".join(_NOT_IN_FILE_NAMES.sub("_", part.decode(errors="ignore")) for part in parts)
-        unique = name = name.removesuffix(".txt")
+        unique = name = _DEVICE.sub("_", name.removesuffix(".txt"))
         while unique.casefold() in taken:
             unique = f"{name}-{next(repeats)}"
         taken.add(unique.casefold())
