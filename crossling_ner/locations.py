@@ -5,6 +5,9 @@ from pathlib import Path
 
 DATA_VARIABLE = "CROSSLING_NER_DATA"
 VECTORS_VARIABLE = "CROSSLING_NER_VECTORS"
+TRANSFORMERS_VARIABLE = "CROSSLING_NER_TRANSFORMERS"
+CAREFUL_HALF_VARIABLE = "CROSSLING_NER_CAREFUL_HALF"
+STATES_VARIABLE = "CROSSLING_NER_STATES"
 
 ARCHIVE = "model.tar.gz"
 MODEL_FILE = "model.xner"
@@ -31,6 +34,10 @@ def data_root() -> Path:
 
 def vectors_root() -> Path:
     return _root(VECTORS_VARIABLE, "vectors")
+
+
+def transformers_root() -> Path:
+    return _root(TRANSFORMERS_VARIABLE, "transformers")
 
 
 def _root(variable: str, name: str) -> Path:

@@ -110,3 +110,36 @@ def transformer(tmp_path_factory):
         folder
     )
     return folder
+
+
+@pytest.fixture(scope="session")
+def _stand_in(tmp_path_factory):
+    from tests.careful import stand_in
+
+    return stand_in(tmp_path_factory.mktemp("careful"))
+
+
+@pytest.fixture
+def tiny_careful(_stand_in, monkeypatch):
+    """Makes "careful" a tiny random base, and gives the checksum of its transformer."""
+    from crossling_ner.fitting import careful_base
+
+    for name, value in _stand_in.items():
+        monkeypatch.setenv(name, value)
+    return careful_base.transformer().checksum
+
+
+@pytest.fixture
+def sentences_read(monkeypatch):
+    """Those that a frozen transformer reads during the test, with none remembered before it."""
+    from crossling_ner.runtime.transformer import reading, states
+
+    seen, read = [], reading.WordReader.states
+
+    def counting(self, sentences, layers):
+        seen.extend(sentences)
+        return read(self, sentences, layers)
+
+    states._shared.cache_clear()
+    monkeypatch.setattr(reading.WordReader, "states", counting)
+    return seen

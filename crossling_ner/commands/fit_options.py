@@ -45,7 +45,8 @@ def add_fit_options(parser: ArgumentParser, *, needs_target: bool = True) -> Non
         default=FitJob.base,
         metavar="MODEL",
         help="the pretrained model to start from: open (the default), africa (non-commercial "
-        "terms) or a file that `base` made",
+        "terms), a file that `base` made, or careful (slower and better, after a download of "
+        "1.1 GB; also as careful+africa)",
     )
     bases.add_argument(
         "--no-base",
@@ -70,7 +71,7 @@ def add_fit_options(parser: ArgumentParser, *, needs_target: bool = True) -> Non
     parser.add_argument(
         "--offline",
         action="store_true",
-        help="download nothing, even for --subwords or --encoder",
+        help="download nothing, even for --base careful, --subwords or --encoder",
     )
     parser.add_argument(
         "--gazetteer",

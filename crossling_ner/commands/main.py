@@ -31,6 +31,7 @@ COMMANDS = {
     "evaluate": "score a model on a tagged file",
     "info": "print a model's card",
     "export": "write a model as one file, or as an archive for AllenNLP",
+    "download": "get the transformer that careful models read",
     "base": "pretrain a base model for `fit` to start from",
     "sources": "find out which other language helps yours",
     "suggest": "pick the sentences of a text that are most worth tagging next",

@@ -71,11 +71,12 @@ def fit(
     text: untagged text in the target's language, the more the better: a file or a folder, or a list
         of those and of texts. A string in the list is a path if it looks like one.
     base: the pretrained model to start from: "open", "africa", a base's file, or `None` for none.
-        By default "open", unless `subwords`, `encoder` or `start_from` is given.
+        By default "open", unless `subwords`, `encoder` or `start_from` is given. "careful", or
+        "careful+africa", is slower and better, and downloads a transformer of 1.1 GB once.
     vectors: by language, a table's name or folder, or anything that `vectors import` reads.
     subwords: the transformer, by hub name or folder, whose subword table to use; `None` for none.
     encoder: a transformer to fine-tune, which takes the place of `subwords`.
-    offline: download no transformer for `subwords` or `encoder`.
+    offline: download no transformer for `base`, `subwords` or `encoder`.
     gazetteers: by type, a file of names or a list of such files.
     start_from: a trained model to go on from.
     epochs: by default by the size of the data.

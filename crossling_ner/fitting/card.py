@@ -10,6 +10,9 @@ from crossling_ner.fitting.result import FitResult
 from crossling_ner.fitting.training import Training
 from crossling_ner.locations import ARCHIVE, STORED_NAMES
 from crossling_ner.runtime.card import SUBWORD_CREDIT, ModelCard, TrainingCorpus, describe_parts
+from crossling_ner.runtime.careful_bases import pretrained_half
+from crossling_ner.runtime.embedders.frozen_transformer import settings_in
+from crossling_ner.runtime.mixture import careful_half, is_careful, mixture_of
 from crossling_ner.runtime.model_file import needs_vocabulary
 from crossling_ner.runtime.opening import open_model
 from crossling_ner.runtime.stored import StoredModel
@@ -24,13 +27,21 @@ def model_card(training: Training, model: StoredModel, result: FitResult) -> Mod
         languages=model.languages,
         types=model.tag_set(model.config["tag_scheme"]).types,
         scores=result.to_json() if result.scores else None,
-        corpora=list(dict.fromkeys(_corpora(training))),
-        recipe=f"fit, {model.recipe.epochs} epochs: {describe_parts(model.config)}",
+        corpora=list(dict.fromkeys(_corpora(training, model))),
+        recipe="\n".join(_recipe(model)),
         base=start.name if start else None,
         version=__version__,
         lists=list(_word_lists(model, training)),
-        credits=[SUBWORD_CREDIT] if _has_xlm_r(training) else [],
+        credits=[SUBWORD_CREDIT] if _has_xlm_r(training) or is_careful(model) else [],
     )
+
+
+def _recipe(model: StoredModel) -> Iterator[str]:
+    yield f"fit, {model.recipe.epochs} epochs: {describe_parts(model.config)}"
+    if is_careful(model):
+        half, share = careful_half(model), mixture_of(model).careful_share
+        yield f"with {share:.0%} of the say, a careful half: {describe_parts(half.config)}"
+        yield f"which needs the transformer's layers {settings_in(half)[0]} on the machine"
 
 
 def _has_xlm_r(training: Training) -> bool:
@@ -55,7 +66,7 @@ def _word_lists(model: StoredModel, training: Training) -> Iterator[str]:
             yield "runs of letters that the tagged text often repeats"
 
 
-def _corpora(training: Training) -> Iterator[TrainingCorpus]:
+def _corpora(training: Training, model: StoredModel) -> Iterator[TrainingCorpus]:
     """A model inherits the terms of what its base, earlier model and teacher learned from."""
     job = training.job
     for dataset in training.data.datasets:
@@ -65,6 +76,8 @@ def _corpora(training: Training) -> Iterator[TrainingCorpus]:
         yield from open_model(job.teacher.model).card.corpora
     if start := training.resources.start:
         yield from start.card.corpora
+    if is_careful(model) and not training.resources.earlier:
+        yield from pretrained_half().stored.card.corpora
 
 
 def describe_corpus(dataset: Dataset) -> list[TrainingCorpus]:

@@ -9,12 +9,16 @@ from crossling_ner.corpus.datasets import tokens_by_language
 from crossling_ner.corpus.gazetteer import read_names
 from crossling_ner.corpus.source import Source
 from crossling_ner.errors import UserError
+from crossling_ner.fitting import careful_base
 from crossling_ner.fitting.data import FitData
 from crossling_ner.fitting.earlier_model import EarlierModel
 from crossling_ner.fitting.plan import Amounts, plan
+from crossling_ner.fitting.progress import Progress, ProgressCallback
 from crossling_ner.fitting.request import FitJob
 from crossling_ner.fitting.workspace import Workspace
 from crossling_ner.runtime.bases import DEFAULT_BASE, BaseModel
+from crossling_ner.runtime.careful_bases import pretrained_half, quick_base_within
+from crossling_ner.runtime.mixture import careful_half, is_careful, quick_half
 from crossling_ner.runtime.opening import open_base
 from crossling_ner.runtime.stored import StoredModel
 from crossling_ner.stack import import_allennlp
@@ -42,7 +46,8 @@ class Resources:
     earlier: EarlierModel | None
     base: BaseModel | None = None
     start: StoredModel | None = None
-    """The base with its table, or the earlier model."""
+    """The base with its table, or the earlier model. Of a careful one, its quick half."""
+    careful_start: StoredModel | None = None
     subword_table: VectorTable | None = None
 
     def pieces(self) -> Iterator[tuple[str, float]]:
@@ -61,7 +66,12 @@ def read_gazetteers(job: FitJob) -> Names:
 
 
 def gather_resources(
-    job: FitJob, data: FitData, names: Names, earlier: EarlierModel | None, workspace: Workspace
+    job: FitJob,
+    data: FitData,
+    names: Names,
+    earlier: EarlierModel | None,
+    workspace: Workspace,
+    progress: ProgressCallback,
 ) -> Resources:
     """Find, or make in `workspace`, what `job` needs for its `data` and its gazetteers' `names`."""
     tables = {
@@ -90,9 +100,13 @@ def gather_resources(
         earlier=earlier,
     )
     if earlier:
-        return _starting_from(earlier.stored, resources)
+        if is_careful(earlier.stored):
+            resources = replace(resources, careful_start=careful_half(earlier.stored))
+        return _starting_from(quick_half(earlier.stored), resources)
     if recipe.from_base:
         base = _base_of(job)
+        if quick_base_within(str(job.base)):
+            resources = replace(resources, careful_start=_careful_start(job, progress))
         return _starting_from(base.whole(), replace(resources, base=base))
     if job.subwords and not (recipe.is_ample or recipe.has_transformer):
         return replace(resources, subword_table=_subword_table(job.subwords, job.offline))
@@ -108,13 +122,24 @@ def _starting_from(start: StoredModel, resources: Resources) -> Resources:
 
 
 def _base_of(job: FitJob) -> BaseModel:
-    base = open_base(str(job.base) if job.names_a_base else DEFAULT_BASE)
+    name = str(job.base) if job.names_a_base else DEFAULT_BASE
+    base = open_base(quick_base_within(name) or name)
     if base.has_subwords and not job.subwords:
         raise UserError(
             "this base reads the subword table; leave out --no-subwords, or --base", job.base
         )
     logger.info("Starting from the base %s", base.name)
     return base
+
+
+def _careful_start(job: FitJob, progress: ProgressCallback) -> StoredModel:
+    if not (careful_base.is_here() or job.offline):
+        logger.info("Getting XLM-R, once: %.1f GB", careful_base.download_size() / 1e9)
+    careful_base.download(
+        lambda here, total: progress(Progress("Downloading", here, total or here)),
+        offline=job.offline,
+    )
+    return pretrained_half().whole()
 
 
 def _subword_table(model: str, offline: bool) -> VectorTable:

@@ -2,12 +2,14 @@
 
 import hashlib
 import json
+import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
 from crossling_ner.files import written_whole
+from crossling_ner.fitting import careful_base
 from crossling_ner.fitting.card import model_card
 from crossling_ner.fitting.data import FitData, read_data
 from crossling_ner.fitting.earlier_model import EarlierModel
@@ -26,6 +28,8 @@ from crossling_ner.runtime.manifest import Calibration
 from crossling_ner.scoring.bootstrap import f1_interval
 from crossling_ner.scoring.calibration import fit_line
 from crossling_ner.scoring.spans import SpanScores
+
+logger = logging.getLogger(__name__)
 
 # The mean over the Amharic, Kinyarwanda and Yorùbá dev sets, from a base with 200 sentences.
 _USUAL_CALIBRATION = Calibration(slope=0.57, intercept=-0.13)
@@ -55,6 +59,7 @@ def run(job: FitJob, workspace: Workspace, force: bool, progress: ProgressCallba
                     file=output,
                 )
         workspace.swap_in()
+    _suggest_the_careful_base(training, scores)
     return result
 
 
@@ -67,7 +72,7 @@ def prepared(
     data = read_data(job, earlier.types(job.language) if earlier and job.target else ())
     names = read_gazetteers(job)
     with workspace.claimed(_fingerprint(job, data, names), force):
-        resources = gather_resources(job, data, names, earlier, workspace)
+        resources = gather_resources(job, data, names, earlier, workspace, progress)
         labelled = None
         if job.teacher:
             labelled = model_labelled(job, job.teacher, data, workspace, progress)
@@ -125,6 +130,19 @@ def _calibration(training: Training, answers: Answers | None) -> Calibration:
     if answers is None or training.data.scored_language != training.job.language:
         return _USUAL_CALIBRATION
     return Calibration(*fit_line(*answers.confidences_and_verdicts(), _USUAL_CALIBRATION))
+
+
+def _suggest_the_careful_base(training: Training, scores: SpanScores | None) -> None:
+    data, resources = training.data, training.resources
+    is_new_and_quick = resources.base and not (resources.careful_start or training.job.teacher)
+    f1 = scores.overall().f1 if scores else None
+    reason = careful_base.reason_to_try(data.scorable, data.scored_types, f1)
+    if is_new_and_quick and data.target and reason:
+        logger.info(
+            "Since %s, --base careful would probably do much better. It is slower, and needs one "
+            "download of 1.1 GB.",
+            reason,
+        )
 
 
 def _fingerprint(job: FitJob, data: FitData, names: Names) -> str:

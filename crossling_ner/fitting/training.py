@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from crossling_ner.corpus import Sentence
 from crossling_ner.corpus.datasets import Dataset, tokens_by_language, with_names_only
 from crossling_ner.corpus.retokenising import retokenise, rules_for
+from crossling_ner.fitting.careful import train_carefully
 from crossling_ner.fitting.data import FitData
 from crossling_ner.fitting.from_base import train_from_base
 from crossling_ner.fitting.plan import plan
@@ -51,7 +52,8 @@ class Training:
         )
         recipe = plan(self.job, amounts)
         if recipe.from_base:
-            return train_from_base(self.job, self.resources, inputs, recipe, stage, self.progress)
+            train = train_carefully if self.resources.careful_start else train_from_base
+            return train(self.job, self.resources, inputs, recipe, stage, self.progress)
         from crossling_ner.training.recipe_run import train_in_allennlp
 
         return train_in_allennlp(self, inputs, recipe, stage)

@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 
 from crossling_ner.corpus import Sentence
-from crossling_ner.learning.arrays import Backward, Gradients, Noise, scattered
+from crossling_ner.learning.arrays import Backward, Gradients, Noise, kept_scales, scattered
+from crossling_ner.learning.embedders import linear_gradients
 from crossling_ner.locations import STORED_NAMES
+from crossling_ner.runtime.embedders.frozen_transformer import FrozenTransformer
 from crossling_ner.runtime.embedders.gazetteer import (
     MARKS,
     NO_MATCH,
@@ -43,6 +45,26 @@ class GazetteerEmbedder:
         return vectors, backward
 
 
+class FrozenTransformerEmbedder:
+    """Only the layer over the transformer's states learns."""
+
+    def __init__(self, part: Part, dropout: float = 0.0, **settings: Any) -> None:
+        self._part = part
+        self._dropout = dropout
+        self._frozen = FrozenTransformer(part, **settings)
+
+    def __call__(self, sentences: Sequence[Sentence], noise: Noise) -> tuple[Floats, Backward]:
+        states = self._frozen.standardised(sentences)
+        states *= kept_scales(states.shape, self._dropout, noise)
+        vectors = np.maximum(self._part.linear("linear")(states), 0)
+
+        def backward(slope: Floats) -> Gradients:
+            return linear_gradients(self._part.child("linear"), states, slope * (vectors > 0))
+
+        return vectors, backward
+
+
 LEARNING_CONTEXT_EMBEDDERS: dict[str, Callable[..., ContextEmbedder]] = {
-    "gazetteer": GazetteerEmbedder
+    "frozen_transformer": FrozenTransformerEmbedder,
+    "gazetteer": GazetteerEmbedder,
 }

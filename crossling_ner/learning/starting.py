@@ -76,7 +76,7 @@ def fitted_out(
         files=draft.files | {CONFIG: as_entry({"model": draft.config})}, weights=draft.weights
     )
     tags = model.tag_set(outfit.tag_scheme)
-    changes = _input_weights(old, model) | decoder_weights(old, tags, examples)
+    changes = input_weights(old, model) | decoder_weights(old, tags, examples)
     return model.changed(weights=draft.weights | changes)
 
 
@@ -180,7 +180,7 @@ class _Draft:
         self.files = {k: v for k, v in self.files.items() if not k.startswith(table_prefix(name))}
 
 
-def _input_weights(old: StoredModel, new: StoredModel) -> dict[str, np.ndarray]:
+def input_weights(old: StoredModel, new: StoredModel) -> dict[str, np.ndarray]:
     """The weights of the `old` model that span all its embedders, laid out for the `new` one's."""
     old_columns = build_embedders(Part(old, old.languages[0], old.languages)).columns
     of_words, _, columns = build_embedders(Part(new, new.languages[0], new.languages))

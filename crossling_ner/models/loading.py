@@ -4,6 +4,7 @@ nothing, evaluates no Jsonnet and imports nothing that the config names.
 """
 
 import copy
+import logging
 import tempfile
 from os import PathLike
 from pathlib import Path
@@ -24,8 +25,11 @@ from crossling_ner.models.base import SpanTagger
 from crossling_ner.modules.decoders.base import Decoder
 from crossling_ner.modules.embedders.base import Embedder
 from crossling_ner.runtime.archive import read_unpacked
+from crossling_ner.runtime.mixture import is_careful
 from crossling_ner.runtime.opening import open_model
 from crossling_ner.runtime.stored import StoredModel, blaming
+
+logger = logging.getLogger(__name__)
 
 _FILE_ARGUMENTS = ("table", "tables", "lists", "pretrained")
 _CHARACTER_ENCODERS = {"cnn", "gru", "lstm"}  # some others of AllenNLP's download and unpickle
@@ -41,6 +45,8 @@ def load_model(path: str | PathLike[str], device: str = "cpu") -> SpanTagger:
 def torch_model(stored: StoredModel, device: str = "cpu") -> SpanTagger:
     """The PyTorch model of `stored`, on `device` and ready to tag."""
     target = parse_device(device)
+    if is_careful(stored):
+        logger.warning("AllenNLP gets only the quick half of a careful model")
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         try:
             stored.unpack(Path(folder))

@@ -7,6 +7,7 @@ packed positions (see `Packing`), and the edges meant are those that lead into t
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -107,9 +108,27 @@ class ChainLattice(Lattice):
         last = packing.packed_positions()[packing.starts + packing.lengths - 1]
         self._emissions = np.array(emissions, order="C")
         self._emissions[:, last] += end[:, None]
-        self._transitions = transitions
+        self._start, self._transitions = start, transitions
         self._leaving = leaving
         super().__init__(packing, self._emissions[:, packing.steps[0]] + start[:, None])
+
+    @classmethod
+    def weighted_sum(
+        cls, lattices: Sequence["ChainLattice"], weights: Sequence[float]
+    ) -> "ChainLattice":
+        """Of CRFs' `lattices` for the same sentences and states. The `weights` are over 0."""
+        scores = zip(*(lattice._scores() for lattice in lattices), strict=True)
+        sums = (sum(map(np.multiply, each, np.float32(weights))) for each in scores)
+        return cls(lattices[0].packing, *sums)
+
+    def of_states(self, states: Sequence[int]) -> "ChainLattice":
+        """A CRF's lattice with these of its `states`, in this order."""
+        emissions, start, transitions, end = (scores[list(states)] for scores in self._scores())
+        return ChainLattice(self.packing, emissions, start, transitions[:, states], end)
+
+    def _scores(self) -> tuple[Scores, Scores, Scores, Scores]:
+        """The arguments that would make it again. The end's scores are in the emissions by now."""
+        return self._emissions, self._start, self._transitions, np.zeros_like(self._start)
 
     @cached_property
     def _weights(self) -> tuple[Weights, Weights, Weights | None]:

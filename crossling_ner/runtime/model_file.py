@@ -27,7 +27,7 @@ _CHECKSUM_KEY = "crc32"
 _WEIGHTS, _FILES = "weights/", "files/"
 _EMBEDDERS_WITHOUT_VOCABULARY = {
     *("capitalisation", "gazetteer", "language", "neighbours", "ngrams", "subwords"),
-    *("transformer", "usage"),
+    *("frozen_transformer", "transformer", "usage"),
 }
 
 

@@ -72,6 +72,10 @@ class NeuralNetwork(Network):
     def doubts(self, sentences: Sequence[Sentence], language: str) -> list[Weights]:
         return self._search(Search.doubts, sentences, language)
 
+    def lattice(self, sentences: Sequence[Sentence], language: str) -> tuple[Search, Lattice]:
+        """The scores of one batch, and what reads entities from them."""
+        return self._search(lambda search, scores, _: [(search, scores)], sentences, language)[0]
+
     def forget(self) -> None:
         for reader in self._readers.values():
             reader.forget()

@@ -3,13 +3,17 @@
 import os
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from crossling_ner.errors import UserError, shorten
 from crossling_ner.locations import ARCHIVE, MANIFEST, MODEL_FILE
 from crossling_ner.runtime.archive import read_archive, read_unpacked
 from crossling_ner.runtime.bases import BUNDLED_BASES, BaseModel, bundled_base
+from crossling_ner.runtime.careful_bases import CAREFUL, pretrained_half, quick_base_within
+from crossling_ner.runtime.cascade import Cascade
 from crossling_ner.runtime.maxent.network import MaxentNetwork
+from crossling_ner.runtime.mixture import Mixture, is_careful, joined
 from crossling_ner.runtime.model_file import is_outdated, read_model_file
 from crossling_ner.runtime.network import Network
 from crossling_ner.runtime.neural import NeuralNetwork
@@ -29,12 +33,16 @@ def open_model(name: str | os.PathLike[str]) -> StoredModel:
     """
     Args:
         name: A `model.xner`, a `model.tar.gz`, a folder that holds either, a finished training's
-            directory, or `hf://OWNER/NAME[@REVISION]` on the Hugging Face hub. "open" and
-            "africa" are the bundled bases, unless a file or a model's folder has that name.
+            directory, or `hf://OWNER/NAME[@REVISION]` on the Hugging Face hub. "open",
+            "africa" and "careful" are the bundled bases, unless a file or a model's folder has
+            that name.
     """
     path = Path(name).expanduser()
-    if (base := bundled_base(name)) and not (path.is_file() or _holds_model(path)):
-        return read_model_file(base)
+    if not (path.is_file() or _holds_model(path)):
+        if base := bundled_base(name):
+            return read_model_file(base)
+        if quick := quick_base_within(os.fspath(name)):
+            return _careful_base(open_base(quick))
     if path.is_dir():
         return _open_folder(path)
     if isinstance(name, str) and name.startswith(_HUB):
@@ -54,7 +62,8 @@ def open_base(name: str) -> BaseModel:
     if not path.exists():
         if bundled_base(name):
             raise UserError("this install was made without that base; use open", name)
-        raise UserError(f"no such base; give {', '.join(BUNDLED_BASES)} or a base's file", name)
+        known = ", ".join([*BUNDLED_BASES, CAREFUL])
+        raise UserError(f"no such base; give {known} or a base's file", name)
     return BaseModel(open_model(path))
 
 
@@ -62,10 +71,18 @@ def network_of(model: StoredModel) -> Network:
     """A NumPy network for `model`. Raises `NeedsTorch` if it has a part that only PyTorch runs."""
     with blaming(model.path):
         try:
-            return build(_NETWORKS, model.config, model)
+            return Cascade(model) if is_careful(model) else build(_NETWORKS, model.config, model)
         except NeedsTorch as error:
             unknown = error
     raise unknown
+
+
+def _careful_base(quick: BaseModel) -> StoredModel:
+    half = pretrained_half()
+    card, own = quick.stored.card, half.stored.card
+    corpora = list(dict.fromkeys([*card.corpora, *own.corpora]))
+    card = replace(card, corpora=corpora, recipe=f"{card.recipe}; {own.recipe}")
+    return joined(quick.whole(), half.whole(), Mixture()).changed(card=card.to_json())
 
 
 def _holds_model(folder: Path) -> bool:

@@ -68,7 +68,7 @@ class Search:
     """
 
     def __init__(self, tags: TagSet, method: str, beam_size: int | None = None) -> None:
-        self._tags = tags
+        self.tags = tags
         self._beam_size = {"greedy": 1, "beam": beam_size, "viterbi": None}[method]
         self._type_names, self._type_of_state = np.unique(
             [tag.type for tag in tags.tags], return_inverse=True
@@ -118,5 +118,5 @@ class Search:
         return np.split((1 - likeliest).clip(0, 1), lattice.packing.starts[1:])
 
     def _is_own_entity(self, language: str) -> np.ndarray:
-        own = self._tags.types[language]
-        return np.array([tag.type in own for tag in self._tags.tags])
+        own = self.tags.types[language]
+        return np.array([tag.type in own for tag in self.tags.tags])

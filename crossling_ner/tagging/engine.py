@@ -6,9 +6,12 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple
 
+from crossling_ner.errors import UserError
 from crossling_ner.runtime.bases import ready_to_tag
 from crossling_ner.runtime.card import ModelCard
+from crossling_ner.runtime.cascade import Cascade
 from crossling_ner.runtime.manifest import Manifest
+from crossling_ner.runtime.mixture import is_careful
 from crossling_ner.runtime.network import DocumentNetwork, Network
 from crossling_ner.runtime.opening import network_of
 from crossling_ner.runtime.parts import NeedsTorch
@@ -54,7 +57,7 @@ class Engine:
     manifest: Manifest
     vocabulary: Namespaces
     can_share_work = False
-    """Not with PyTorch, which uses the cores itself, nor where a sentence needs the one before."""
+    """Not if the network uses the cores itself, nor where a sentence needs the one before."""
 
     def __init__(self, source: "StoredModel | SpanTagger", device: str) -> None:
         if isinstance(source, StoredModel):
@@ -65,10 +68,12 @@ class Engine:
         self.manifest = source.manifest
         self.vocabulary = source.vocabulary
         purpose = f"the device {device!r}"
+        if isinstance(source, StoredModel) and device != "cpu" and is_careful(source):
+            raise UserError("a careful model runs only on the CPU; leave out --device", source.path)
         if isinstance(source, StoredModel) and device == "cpu":
             try:
                 self.network = network_of(source)
-                self.can_share_work = not isinstance(self.network, DocumentNetwork)
+                self.can_share_work = not isinstance(self.network, DocumentNetwork | Cascade)
                 return
             except NeedsTorch as unknown_part:
                 purpose = f"{source.path}, for {unknown_part},"

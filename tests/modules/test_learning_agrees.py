@@ -13,7 +13,9 @@ from crossling_ner.data.reader import CrosslingReader
 from crossling_ner.learning.arrays import RowGradient
 from crossling_ner.learning.network import LearningNetwork
 from crossling_ner.learning.optimiser import Adam, Rates
+from crossling_ner.learning.starting import Outfit, fitted_out
 from crossling_ner.models.loading import torch_model
+from crossling_ner.runtime.careful_bases import pretrained_half
 from crossling_ner.training.optimizers import LazyAdam
 from tests.learning import tiny
 
@@ -23,6 +25,21 @@ def twins(scheme, with_lists, loss_per):
     stored = tiny.tiny_model(scheme, with_lists=with_lists, loss_per=loss_per)
     network = LearningNetwork(stored, dict.fromkeys(tiny.TYPES, tiny.WORDS), tiny.usage())
     return stored, network, torch_model(stored)
+
+
+@cache
+def careful_twins():
+    rates = {"dropout": 0.3, "output_dropout": 0.3}
+    outfit = Outfit(
+        languages=list(tiny.TYPES),
+        types=tiny.TYPES,
+        tag_scheme="iobes",
+        usage=tiny.usage(),
+        settings=rates,
+    )
+    stored = tiny.shaken(fitted_out(pretrained_half().whole(), outfit, [], 0))
+    network = LearningNetwork(stored, dict.fromkeys(tiny.TYPES, tiny.WORDS), tiny.usage())
+    return network, torch_model(stored)
 
 
 def torch_loss(model, batch):
@@ -52,7 +69,16 @@ def dense(gradient, shape):
 @settings(max_examples=40)
 @given(batch=tiny.batches)
 def test_every_gradient_is_the_plugins(kind, batch):
-    _, network, model = twins(*kind)
+    check_gradients(*twins(*kind)[1:], batch)
+
+
+@settings(max_examples=15)
+@given(batch=tiny.batches)
+def test_a_careful_halfs_gradients_are_the_plugins(tiny_careful, batch):
+    check_gradients(*careful_twins(), batch)
+
+
+def check_gradients(network, model, batch):
     loss, gradients = network.loss(batch, None)
     assert loss == pytest.approx(torch_loss(model, batch), abs=1e-4)
     parameters = dict(model.named_parameters())

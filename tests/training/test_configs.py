@@ -44,10 +44,11 @@ KINDS = [
 
 
 @pytest.mark.parametrize("name", [name for name in OURS if "maxent" not in name])
-def test_every_config_builds_and_gives_a_loss(name, transformer):
+def test_every_config_builds_and_gives_a_loss(name, transformer, tiny_careful):
     settings = config(name, sentences=4)
     embedders = settings["model"].get("embedders", {})
     embedders.get("transformer", {})["pretrained"] = str(transformer)
+    embedders.get("states", {}).update(checksum=tiny_careful, layers=[2])
     model, instances = build(settings)
     assert 0 < model(**tensors(instances, model))["loss"] < float("inf")
 

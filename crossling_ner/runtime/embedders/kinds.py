@@ -5,6 +5,7 @@ from collections.abc import Callable
 from crossling_ner.runtime.embedders.base import ContextEmbedder, WordEmbedder
 from crossling_ner.runtime.embedders.character_cnn import CharacterCnn
 from crossling_ner.runtime.embedders.characters import Characters
+from crossling_ner.runtime.embedders.frozen_transformer import FrozenTransformer
 from crossling_ner.runtime.embedders.gazetteer import GazetteerEmbedder
 from crossling_ner.runtime.embedders.lookups import Capitalisation, LanguageMarker, Ngrams, Suffix
 from crossling_ner.runtime.embedders.subwords import Subwords
@@ -15,6 +16,7 @@ EMBEDDERS: dict[str, Callable[..., WordEmbedder | ContextEmbedder]] = {
     "capitalisation": Capitalisation,
     "character_cnn": CharacterCnn,
     "characters": Characters,
+    "frozen_transformer": FrozenTransformer,
     "gazetteer": GazetteerEmbedder,
     "language": LanguageMarker,
     "neighbours": Neighbours,

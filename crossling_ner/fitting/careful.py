@@ -1,0 +1,149 @@
+"""Training a careful model: each half as a base is trained, and then their mixture."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from crossling_ner.corpus.datasets import Dataset, tokens_by_language
+from crossling_ner.corpus.source import shuffled_positions
+from crossling_ner.fitting.from_base import examples_of, train_from_base
+from crossling_ner.fitting.holding_out import fold_positions
+from crossling_ner.fitting.plan import plan
+from crossling_ner.fitting.progress import Progress, ProgressCallback
+from crossling_ner.fitting.request import FitJob
+from crossling_ner.fitting.resources import Resources
+from crossling_ner.fitting.trained import Inputs, Trained
+from crossling_ner.fitting.untagged import FromText
+from crossling_ner.learning.weighing import best_share, losses_by_share
+from crossling_ner.runtime.cascade import Halves
+from crossling_ner.runtime.embedders.frozen_transformer import states_read_by
+from crossling_ner.runtime.mixture import Mixture, is_careful, joined, mixture_of
+from crossling_ner.runtime.recipe import Recipe
+from crossling_ner.runtime.stored import StoredModel
+
+logger = logging.getLogger(__name__)
+
+# The transformer takes about a minute for each 20,000 words, so it reads only a sample of these.
+_MOST_SOURCE_TOKENS = 30_000
+_MOST_SOURCE_PASSES = 3
+_FOLDS = 2
+_FEWEST_ENTITIES_TO_WEIGH = 30
+_MOST_SENTENCES_TO_WEIGH = 600
+_EPOCHS_OF_A_FOLD = 2
+
+
+def train_carefully(
+    job: FitJob,
+    resources: Resources,
+    inputs: Inputs,
+    recipe: Recipe,
+    stage: str,
+    progress: ProgressCallback,
+) -> Trained:
+    """`train_from_base` with a careful half. If that would get no say, the model is a quick one."""
+    assert resources.careful_start
+    training = _HalfTraining(job, resources, stage, progress)
+    # Swapped names and labelled text would be new sentences, for the transformer to read.
+    tagged = inputs._replace(
+        train=_with_sampled_sources(inputs.train, job.language),
+        model_labelled=None,
+        text=FromText(inputs.text.usage),
+    )
+    examples = examples_of([*tagged.train, *filter(None, [tagged.dev])])
+    states_read_by(resources.careful_start).keep(
+        (example.tokens for example in examples),
+        lambda done, total: progress(Progress(f"{stage}: reading", done, total)),
+    )
+    mixture = training.mixture(tagged)
+    quick = train_from_base(job, resources, inputs, recipe, stage, progress)
+    if not mixture.careful_share:
+        logger.info("%s: the transformer did not help, so this is a quick model", stage)
+        return quick
+    logger.info("%s: the transformer gets %.0f%% of the say", stage, 100 * mixture.careful_share)
+    careful = training.half(resources.careful_start, tagged, f"{stage}: careful half")
+    history = {**quick.history, "careful_half": careful.history}
+    return Trained(joined(quick.model, careful.model, mixture), history)
+
+
+@dataclass(frozen=True)
+class _HalfTraining:
+    job: FitJob
+    resources: Resources
+    stage: str
+    progress: ProgressCallback
+
+    def half(
+        self, start: StoredModel, inputs: Inputs, stage: str, most_epochs: int | None = None
+    ) -> Trained:
+        """A network that learns from tagged `inputs` alone."""
+        amounts = replace(self.resources.amounts, tokens=tokens_by_language(inputs.train))
+        recipe = plan(self.job, amounts)
+        epochs = min(recipe.epochs, most_epochs or recipe.epochs)
+        most = _MOST_SOURCE_PASSES / recipe.epochs
+        repeats = {
+            language: times if language == self.job.language else min(times, most)
+            for language, times in recipe.repeats.items()
+        }
+        recipe = replace(recipe, epochs=epochs, keep_from_epoch=epochs, repeats=repeats)
+        resources = replace(self.resources, start=start)
+        inputs = inputs._replace(dev=None)
+        return train_from_base(self.job, resources, inputs, recipe, stage, self.progress)
+
+    def mixture(self, inputs: Inputs) -> Mixture:
+        """Both halves learn briefly from some of the target's sentences, and meet the others."""
+        earlier, starts = (
+            self.resources.earlier,
+            (self.resources.start, self.resources.careful_start),
+        )
+        if earlier and is_careful(earlier.stored):  # which may have learned from these sentences
+            return mixture_of(earlier.stored)
+        own = [dataset for dataset in inputs.train if dataset.language == self.job.language]
+        sentences = [sentence for dataset in own for sentence in dataset.sentences]
+        if (
+            len(sentences) < _FOLDS
+            or sum(len(s.spans) for s in sentences) < _FEWEST_ENTITIES_TO_WEIGH
+        ):
+            return Mixture()
+        folds = [
+            fold[: _MOST_SENTENCES_TO_WEIGH // _FOLDS]
+            for fold in fold_positions(sentences, _FOLDS, self.job.seed)
+        ]
+        losses = []
+        for number, (seen, held_out) in enumerate([folds, folds[::-1]]):
+            fold = inputs._replace(train=_at(own, seen))
+            halves = []
+            for start in filter(None, starts):
+                weighing = replace(
+                    self, progress=self._as_part(2 * number + len(halves), 2 * _FOLDS)
+                )
+                halves.append(weighing.half(start, fold, self.stage, _EPOCHS_OF_A_FOLD).model)
+            losses.append(losses_by_share(Halves(*halves), list(examples_of(_at(own, held_out)))))
+        return Mixture(best_share(losses))
+
+    def _as_part(self, number: int, parts: int) -> ProgressCallback:
+        """What reports one of several trainings as its part of one stage."""
+        return lambda own: self.progress(
+            Progress(f"{self.stage}: weighing", round(100 * (number + own.share)), 100 * parts)
+        )
+
+
+def _at(datasets: Sequence[Dataset], positions: Sequence[int]) -> list[Dataset]:
+    """The `datasets` with only the sentences at these `positions` among all of theirs."""
+    wanted, kept, start = set(positions), [], 0
+    for dataset in datasets:
+        own = [s for n, s in enumerate(dataset.sentences, start) if n in wanted]
+        kept.append(replace(dataset, sentences=own))
+        start += len(dataset.sentences)
+    return kept
+
+
+def _with_sampled_sources(datasets: Sequence[Dataset], target: str) -> list[Dataset]:
+    tokens = tokens_by_language(dataset for dataset in datasets if dataset.language != target)
+    sampled = []
+    for dataset in datasets:
+        if dataset.language in tokens:
+            share = _MOST_SOURCE_TOKENS / len(tokens) / tokens[dataset.language]
+            order = shuffled_positions(dataset.sentences, seed=1)
+            dataset = _at([dataset], order[: 1 + int(share * len(order))])[0]
+        sampled.append(dataset)
+    return sampled
