@@ -7,8 +7,8 @@ import logging
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any, NamedTuple
@@ -69,9 +69,15 @@ def read_rows(
             logger.warning(locate(message, path))
 
 
+def first_rows(path: str | Path, encoding: str | None, count: int) -> list[Row]:
+    """Up to `count` rows of the first sheet that has any, to see what kind of table it is."""
+    with closing(read_sheets(path, encoding)) as named:
+        return next((list(islice(rows, count)) for _, rows in named), [])
+
+
 def read_sheets(
     path: str | Path, encoding: str | None = None, delimiter: str | None = None
-) -> Iterator[tuple[str, Iterator[Row]]]:
+) -> Generator[tuple[str, Iterator[Row]], None, None]:
     """As `read_rows`, for each sheet that has any, with its name. Only a workbook's have names."""
     suffix = content_suffix(path)
     with open_bytes(path) as stream:

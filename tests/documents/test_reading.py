@@ -61,7 +61,7 @@ def test_a_folder_is_read_in_order_without_what_is_not_the_users(tmp_path, write
         ("a.jpg", b"\xff\xd8", "run OCR"),
         ("a.doc", b"\xd0\xcf", "save it as .docx"),
         ("a.rtf", b"{\\rtf1 Rais}", "save it as .docx"),
-        ("a.css", b"p { font-family: serif }", "not a kind of document"),
+        ("a.css", b"p { font-family: serif }", "a .css file is not read"),
         ("a.docx", b"not a zip", "not a Word document"),
         ("a.docx", docx("<w:p>"), "not a Word document"),
         ("a.txt", b"K\xf6ln", "byte 0xF6"),

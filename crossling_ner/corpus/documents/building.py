@@ -1,5 +1,6 @@
 """Putting a document's text together from the paragraphs that its markup holds."""
 
+import logging
 from collections.abc import Iterable, Mapping
 
 import regex
@@ -8,6 +9,9 @@ from crossling_ner.corpus.documents.contents import Prose
 from crossling_ner.corpus.documents.details import Column, Details, Landmark
 from crossling_ner.corpus.documents.pipes import PIECE_CHARACTERS
 from crossling_ner.corpus.documents.whole_files import check_size
+from crossling_ner.errors import locate
+
+logger = logging.getLogger(__name__)
 
 PARAGRAPH_END = "\n\n"
 LINE_BREAK = "\0"
@@ -71,6 +75,10 @@ class TextBuilder:
 
     def prose(self, columns: Mapping[str, Column] | None = None) -> Prose:
         text = "".join(self._parts)
+        if not text:
+            logger.warning(
+                locate("has no text; if it holds pictures of pages, run OCR", self._path)
+            )
         pieces = [text[n : n + PIECE_CHARACTERS] for n in range(0, len(text), PIECE_CHARACTERS)]
         return Prose(pieces, Details(columns or {}, tuple(self._landmarks)))
 

@@ -11,8 +11,9 @@ from crossling_ner.corpus import tables
 from crossling_ner.corpus.documents import refusals
 from crossling_ner.corpus.documents.contents import TextSource
 from crossling_ner.corpus.documents.pipes import PIECE_CHARACTERS
-from crossling_ner.corpus.documents.row_texts import TEXT_HEADINGS
+from crossling_ner.corpus.documents.row_texts import TEXT_HEADINGS, is_headline
 from crossling_ner.corpus.documents.table_rows import (
+    LONGEST_LABEL,
     SAMPLE_ROWS,
     Cells,
     prose_columns,
@@ -102,7 +103,7 @@ def kind_of_file(source: TextSource, *, in_folder: bool = False) -> str:
             return "table"
         if suffix == ".tsv" and _holds_tagged_words(_opening(source)):
             return "conll"
-        sample = sample_of(tables.read_rows(path, source.options.encoding))
+        sample = sample_of(tables.first_rows(path, source.options.encoding, SAMPLE_ROWS))
         return _kind_of_table(sample) or ("conll" if suffix == ".tsv" else "table")
     # Markup states its own encoding, so it is recognised before the file is decoded.
     return _kind_of_markup(_rough_opening(path), path) or kind_of_opening(
@@ -144,15 +145,24 @@ def kind_of_opening(lines: Sequence[str], has_text_column: bool = False, path: s
         with suppress(UserError):  # the opening may end inside a quoted cell
             for row in tables.delimited_rows(map(Line._make, enumerate(lines)), ""):
                 rows.append(row)
-        return _kind_of_table(sample_of(iter(rows))) or "text"
+        return _kind_of_headed_lines(sample_of(rows))
     return "text"
+
+
+def _kind_of_headed_lines(rows: Sequence[Cells]) -> str:
+    """A file that is not named as a table is none, if that would leave prose unread."""
+    kind = _kind_of_table(rows) or "text"
+    headings = dict(enumerate(rows[0] if rows else ()))
+    prose = prose_columns(rows[1:], LONGEST_LABEL)
+    bodies = [n for n in prose if not is_headline(headings.get(n, ""), True)]
+    return "text" if kind == "table" and len(bodies) > 1 else kind
 
 
 def _kind_of_tabbed_lines(rows: Sequence[Cells]) -> str:
     """A table only with a header, or if what would go unread beside the text is ids or tags."""
-    kind = _kind_of_table(rows)
     if {cell.strip().lower() for cell in rows[0]} & {*TEXT_HEADINGS, *_TOKEN_HEADINGS}:
-        return kind or "text"
+        return _kind_of_headed_lines(rows)
+    kind = _kind_of_table(rows)
     columns = list(zip(*(rows[1:] or rows), strict=True))
     worded = [n for n, cells in enumerate(columns) if not all(map(_IDENTIFIER.fullmatch, cells))]
     if kind:

@@ -4,12 +4,14 @@ import email
 import email.policy
 import io
 import logging
+import quopri
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from email.message import Message
 from email.utils import parsedate_to_datetime
 from itertools import chain
+from typing import cast
 
 from crossling_ner.corpus.documents.building import prose_of
 from crossling_ner.corpus.documents.contents import Prose, TextSource
@@ -54,6 +56,17 @@ def _parse(content: bytes, path: str) -> Message:
     return email.message_from_bytes(content.removeprefix(b"\xef\xbb\xbf").lstrip())
 
 
+def _content(part: Message) -> bytes:
+    """The standard lets blanks be added at a line's end, and the library does not allow for it."""
+    transfer = str(part.get("content-transfer-encoding", "")).strip().lower()
+    del part["content-transfer-encoding"]
+    if transfer == "quoted-printable":
+        lines = cast(bytes, part.get_payload(decode=True) or b"").splitlines()
+        return quopri.decodestring(b"\n".join(line.rstrip(b" \t") for line in lines))
+    part["content-transfer-encoding"] = transfer
+    return cast(bytes, part.get_payload(decode=True) or b"")
+
+
 def _header(message: Message, name: str) -> str:
     raw = next((value for key, value in message.raw_items() if key.lower() == name), "")
     # Read as a subject is, since the parser of addresses fails on many that people write.
@@ -74,9 +87,7 @@ def _body(part: Message, path: str, encoding: str | None) -> Iterator[str]:
                 yield _header(each, "subject")
             yield from _body(each, path, encoding)
     elif _has_text(part) or kind.startswith("multipart/"):
-        content = part.get_payload(decode=True)
-        content = content if isinstance(content, bytes) else b""
-        label = part.get_content_charset()
+        content, label = _content(part), part.get_content_charset()
         if encoding:
             lines = decode_pieces(io.BytesIO(content), path, encoding, MAX_MAIL_BYTES)
             content, label = "".join(text for _, text in lines).encode(), "utf-8"

@@ -4,7 +4,6 @@ import json
 import os
 import re
 from contextlib import suppress
-from itertools import islice
 
 from crossling_ner.corpus import tables
 from crossling_ner.errors import UserError
@@ -44,7 +43,7 @@ def looks_like_own_output(path: str) -> bool:
 
 def _has_own_header(path: str) -> bool:
     # The headings are ASCII, so this reads them in whatever a spreadsheet saved them again.
-    for row in islice(tables.read_rows(path, "latin-1"), _ROWS_ABOVE_A_HEADER):
+    for row in tables.first_rows(path, "latin-1", _ROWS_ABOVE_A_HEADER):
         headings = {tables.cell_text(cell).strip().lower() for cell in row.cells}
         if any(headings >= own for own in _TABLE_HEADINGS):
             return True

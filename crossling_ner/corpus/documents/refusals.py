@@ -21,6 +21,7 @@ _BY_SUFFIX = {
     **_advice("fwdata fwbackup", "export its texts from FLEx as FLExText"),
     **_advice("tar tgz 7z rar", "unpack it, and give the folder"),
     **_advice("sfm usfm bib ris ipynb svg", "export its text as .txt"),
+    **_advice("adoc css ged ini js lyx org py sql toml ttl typ wiki yaml yml", _AS_TEXT),
 }
 _BY_OPENING = {
     r"\{\\rtf": "is RTF; save it as .docx or as plain text",

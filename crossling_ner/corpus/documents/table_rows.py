@@ -22,6 +22,8 @@ from crossling_ner.text.characters import UNSPACED_SCRIPTS
 logger = logging.getLogger(__name__)
 
 SAMPLE_ROWS = 100
+LONGEST_LABEL = 2
+"""Words. A column of longer cells is prose, and not a date, an author or a source."""
 
 # About a word: up to the next space, or six letters of a script that has no spaces.
 _WORD = regex.compile(rf"[{UNSPACED_SCRIPTS}]{{1,6}}|\p{{L}}[^\s\u1361]*")
@@ -30,7 +32,7 @@ _LONGEST_HEADING = 3  # words
 Cells = Sequence[str]
 
 
-def sample_of(rows: Iterator[tables.Row]) -> list[list[str]]:
+def sample_of(rows: Iterable[tables.Row]) -> list[list[str]]:
     """The first of `rows`, as text."""
     return [[tables.cell_text(c).strip() for c in row.cells] for row in islice(rows, SAMPLE_ROWS)]
 
@@ -51,7 +53,7 @@ def table_rows(source: TextSource) -> Iterator[Row | BadRow]:
     ):
         first_rows = list(islice(rows, SAMPLE_ROWS))
         try:
-            layout = _layout(sample_of(iter(first_rows)), source)
+            layout = _layout(sample_of(first_rows), source)
         except UserError as error:
             left_out.append((sheet, error))
             continue
@@ -87,7 +89,7 @@ def _layout(sample: Sequence[Cells], source: TextSource) -> _Layout:
         prose = prose_columns(table[1:])
         others = [n for n in range(len(header)) if n not in texts]
         headlines = [n for n in others if is_headline(header[n], n in prose)]
-        unread = set(prose_columns(table[1:], _LONGEST_HEADING)) - {*texts, *headlines}
+        unread = set(prose_columns(table[1:], LONGEST_LABEL)) - {*texts, *headlines}
         if unread or headlines or header[texts[0]].lower() not in TEXT_HEADINGS:
             _say_columns(_distinct(header), [*headlines, *texts], unread, source.path)
     return _Layout(header, titles + headed, texts, headlines)
