@@ -21,6 +21,8 @@ def as_json_lines(tagged: Iterable[TaggedPassage]) -> Iterator[str]:
     for origin, result in tagged:
         own = result.extra
         found = (replace(result, extra={}) if own else result).to_json()
+        for entity in found["entities"] if origin.details.landmarks else ():
+            entity |= origin.details.place_at(entity["start"])
         row = {} if origin.file == STANDARD_INPUT else {free_key("file", own): origin.file}
         for key, value in own.items():
             if _would_be_lost(key, value, found):
