@@ -27,6 +27,14 @@ def docx(body, footnotes=""):
 
 def pdf(*pages):
     """Each page is a list of lines: height on the page, font size and Windows-1252 text."""
+    line = b"BT /F1 %d Tf 72 %d Td (%s) Tj ET\n"
+    return pdf_drawn_by(
+        [b"".join(line % (size, y, text.encode("cp1252")) for y, size, text in p) for p in pages]
+    )
+
+
+def pdf_drawn_by(pages, packing=b""):
+    """Each page is the stream of its drawing."""
     font = b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>"
     kids = b" ".join(b"%d 0 R" % (4 + 2 * n) for n in range(len(pages)))
     objects = [
@@ -34,16 +42,14 @@ def pdf(*pages):
         b"<</Type/Pages/Kids[%s]/Count %d>>" % (kids, len(pages)),
         font,
     ]
-    for lines in pages:
-        drawing = b"\n".join(
-            b"BT /F1 %d Tf 72 %d Td (%s) Tj ET" % (size, y, text.encode("cp1252"))
-            for y, size, text in lines
-        )
+    for drawing in pages:
         objects.append(
             b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources<</Font<</F1 3 0 R>>>>"
             b"/Contents %d 0 R>>" % (len(objects) + 2)
         )
-        objects.append(b"<</Length %d>>\nstream\n%s\nendstream" % (len(drawing), drawing))
+        objects.append(
+            b"<</Length %d%s>>\nstream\n%s\nendstream" % (len(drawing), packing, drawing)
+        )
     body, index = b"%PDF-1.4\n", b"0000000000 65535 f \n"
     for number, content in enumerate(objects, 1):
         index += b"%010d 00000 n \n" % len(body)

@@ -13,6 +13,7 @@ from crossling_ner.corpus.documents.whole_files import check_limit
 
 MAX_OPEN_ELEMENTS = 100_000
 """Old pages leave thousands of elements unclosed."""
+MAX_TAGS_LEFT_OVER = 1000
 
 
 def _names(text: str) -> frozenset[str]:
@@ -75,6 +76,9 @@ class ShownText(HTMLParser):
 
     def read(self, html: str) -> list[str]:
         self.feed(html)
+        # To finish, some Pythons search all that is left once for each tag in it.
+        unit = "tags after one that is never finished"
+        check_limit(self.rawdata.count("<"), MAX_TAGS_LEFT_OVER, unit, self._path)
         self.close()
         self._end_paragraph()
         return self.paragraphs

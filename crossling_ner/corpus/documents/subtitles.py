@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from crossling_ner.corpus.documents.contents import Prose, TextSource
 from crossling_ner.corpus.documents.utterances import (
-    MAX_TRANSCRIPT_CHARACTERS,
+    MAX_TRANSCRIPT_BYTES,
     MAX_UTTERANCES,
     Utterance,
     prose_of_utterances,
@@ -29,7 +29,7 @@ _LABEL = re.compile(r"([^\s:][^:]{0,40}): (?=\S)")
 
 def read_subtitles(source: TextSource) -> Prose:
     """A sentence may run on from cue to cue, until a pause or another speaker."""
-    text = read_whole(source.path, source.options.encoding, MAX_TRANSCRIPT_CHARACTERS)
+    text = read_whole(source.path, source.options.encoding, MAX_TRANSCRIPT_BYTES)
     check_limit(text.count("->"), MAX_UTTERANCES, "cues", source.path)
     _, *parts = TIMING.split(text)
     if not parts:

@@ -9,7 +9,7 @@ from crossling_ner.corpus.documents.answers import named_in
 from crossling_ner.corpus.documents.contents import Prose, TextSource
 from crossling_ner.corpus.documents.utterances import (
     MAX_TIERS,
-    MAX_TRANSCRIPT_CHARACTERS,
+    MAX_TRANSCRIPT_BYTES,
     MAX_UTTERANCES,
     Tier,
     Utterance,
@@ -129,7 +129,7 @@ def _flex_lines(phrase: Element) -> dict[str, str]:
 
 
 def read_text_grid(source: TextSource) -> Prose:
-    text = read_whole(source.path, source.options.encoding, MAX_TRANSCRIPT_CHARACTERS)
+    text = read_whole(source.path, source.options.encoding, MAX_TRANSCRIPT_BYTES)
     matches = (match for match in _PRAAT_VALUE.finditer(text) if match.lastindex)
     values = (match[match.lastindex or 0].replace('""', '"') for match in matches)
     tiers, total = [], 0

@@ -18,7 +18,7 @@ from crossling_ner.text.characters import is_spaced
 
 logger = logging.getLogger(__name__)
 
-MAX_TRANSCRIPT_CHARACTERS = 50_000_000
+MAX_TRANSCRIPT_BYTES = 50_000_000
 MAX_UTTERANCES = 500_000
 MAX_TIERS = 1000
 

@@ -15,7 +15,7 @@ from crossling_ner.errors import UserError, locate
 
 logger = logging.getLogger(__name__)
 
-MAX_MARKDOWN_CHARACTERS = 5_000_000
+MAX_MARKDOWN_BYTES = 10_000_000
 MAX_MARKDOWN_NESTING = 100
 
 _DECLARED_ENCODING = re.compile(
@@ -81,7 +81,7 @@ def read_markdown(source: TextSource) -> Prose:
     from mdit_py_plugins.front_matter import front_matter_plugin
 
     path = source.path
-    text = whole_files.read_whole(path, source.options.encoding, MAX_MARKDOWN_CHARACTERS)
+    text = whole_files.read_whole(path, source.options.encoding, MAX_MARKDOWN_BYTES)
     # Past its own limit the parser leaves text out in silence, so that lies beyond ours.
     parser = MarkdownIt("commonmark", {"maxNesting": MAX_MARKDOWN_NESTING + 5})
     parser.enable(["table", "strikethrough"]).use(front_matter_plugin)

@@ -14,11 +14,14 @@ _BLOCK = 1 << 20
 
 
 def read_whole(path: str | Path, encoding: str | None, limit: int) -> str:
-    """All the text of the file at `path`, of up to `limit` characters, with `\\n` for line ends."""
+    """All the text of the file at `path`, of up to `limit` bytes, with `\\n` for line ends."""
     text, size = io.StringIO(newline=None), 0
+    with open_bytes(path) as stream:  # counted first, since decoding takes far longer
+        while block := stream.read(_BLOCK):
+            size += len(block)
+            check_limit(size, limit, "bytes", path)
     for _, piece in read_pieces(path, encoding, _BLOCK):
-        size += text.write(piece)
-        check_limit(size, limit, "characters", path)
+        text.write(piece)
     return text.getvalue()
 
 

@@ -125,7 +125,7 @@ def _clusters(run: Sequence[Glyph]) -> list[Glyph]:
     lefts = [glyph.left for glyph in clusters]
     for mark in reversed(placed_marks) if clusters else ():
         under = max(0, bisect_right(lefts, mark.left + 0.15 * mark.size) - 1)
-        under += clusters[under].text == " " and under + 1 < len(clusters)
+        under += not clusters[under].text[:1].isalpha() and under + 1 < len(clusters)
         clusters[under] = clusters[under]._replace(text=clusters[under].text + mark.text)
     return clusters[:1] + [
         glyph
