@@ -65,11 +65,12 @@ def test_from_an_empty_project_to_the_downloaded_table(server, new_tab, write, t
 
     tab.click("Results", "link")
     page.get_by_label("Search the names").fill("zurich")
-    page.locator(".names summary", has_text=re.compile("^ZürichLOC")).click()
-    expect(page.locator(".mentions mark").first).to_have_text("Zürich")
-    for link in ("Download the table", "As CSV", "Your sentences", "The model"):
+    page.locator(".name-row", has_text=re.compile("^ZürichLOC")).click()
+    expect(page.locator(".name-mention mark").first).to_have_text("Zürich")
+    tab.click("Downloads", "link")
+    for label in ("Download the table", "Names as CSV", "Your sentences", "The model"):
         with page.expect_download() as started:
-            tab.click(link, "link")
+            tab.click(label)
         started.value.save_as(tmp_path / started.value.suggested_filename)
     with (tmp_path / "names.csv").open(encoding="utf-8-sig") as file:
         counts = {(row["name"], row["type"]): int(row["count"]) for row in csv.DictReader(file)}

@@ -87,7 +87,7 @@ def test_an_exception_stands_against_a_later_verdict_on_the_rest(reviewer, said,
     reviewer.send("PUT", f"names/{name['entity']}", {**said, "places": [team]})
     reviewer.send("PUT", f"names/{name['entity']}", {"verdict": "right"})
     assert reviewer.rows(query="mwanza") == [("Mwanza", "LOC", 3, "checked"), *made]
-    own = reviewer.get(f"names/{name['entity']}/mentions")["mentions"]
+    own = reviewer.get(f"mentions/{name['entity']}")["mentions"]
     assert team not in [mention["place"] for mention in own]
 
 

@@ -3,9 +3,9 @@
 import { activity } from "./activity.js";
 import { explain, Refusal } from "./api.js";
 import { fill, make } from "./dom.js";
+import { resultsScreen } from "./review/results.js";
 import { markScreen } from "./screens/mark.js";
 import { progressScreen } from "./screens/progress.js";
-import { resultsScreen } from "./screens/results.js";
 import { searchScreen } from "./screens/search.js";
 import { startScreen } from "./screens/start.js";
 import { outOfTouch, refreshStatus, status, watchPart, watchStatus } from "./status.js";

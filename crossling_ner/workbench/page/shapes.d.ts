@@ -92,17 +92,3 @@ interface Progress {
   contradiction_count: number;
   overlooked: { sentence: number; text: string }[];
 }
-
-interface NameRow {
-  name: string;
-  type: string;
-  count: number;
-  variants: string[];
-  documents: number;
-  confidence: number;
-}
-
-interface FoundNames {
-  total: number;
-  names: NameRow[];
-}

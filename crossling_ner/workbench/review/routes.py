@@ -27,9 +27,9 @@ def review_routes(bench: Workbench, route: MakeRoute) -> list[Route]:
     return [
         route("GET", "/api/names", answers.names),
         route("PUT", "/api/names", answers.add_name),
-        route("GET", "/api/names/{entity}", answers.name),
-        route("PUT", "/api/names/{entity}", answers.judge),
-        route("GET", "/api/names/{entity}/mentions", answers.mentions),
+        route("GET", "/api/names/{entity:path}", answers.name),
+        route("PUT", "/api/names/{entity:path}", answers.judge),
+        route("GET", "/api/mentions/{entity:path}", answers.mentions),
         route("GET", "/api/missed", answers.missed),
         route("DELETE", "/api/verdicts/{id:int}", answers.undo),
         route("POST", "/api/spreadsheet", answers.take_table),

@@ -1,0 +1,62 @@
+// Small things that several parts of the review show.
+
+import { box, button, make } from "../dom.js";
+import { paint } from "../entity-types.js";
+import { status } from "../status.js";
+import { directionOf } from "../text.js";
+
+/**
+ * A line of a concordance: the name in the middle, between its words.
+ * @param {InContext} mention
+ * @param {string} type or "" for words that are no name yet.
+ */
+export function inContext({ before, text, after }, type) {
+  const whole = before + text + after;
+  const name = make("mark", {}, text);
+  return make(
+    "span",
+    { className: "in-context", dir: directionOf(whole), lang: "", title: whole },
+    make("span", { className: "before" }, make("span", {}, before)),
+    type ? paint(name, type) : name,
+    make("span", { className: "after" }, make("span", {}, after)),
+  );
+}
+
+/**
+ * A button for each of the project's types.
+ * @param {(type: string) => void} choose
+ * @param {{ withKeys?: boolean }} [options]
+ */
+export function typeButtons(choose, { withKeys = false } = {}) {
+  return status.settings.types.map((type, position) => {
+    const key = withKeys && position < 9 ? String(position + 1) : undefined;
+    return paint(
+      button(type, () => choose(type), { className: "type-button", key }),
+      type,
+    );
+  });
+}
+
+/**
+ * A button that lets the user choose one file.
+ * @param {string} label
+ * @param {(file: File) => unknown} take
+ */
+export function fileButton(label, take) {
+  const input = make("input", { type: "file", hidden: true });
+  input.onchange = () => {
+    const [file] = input.files ?? [];
+    input.value = "";
+    if (file) take(file);
+  };
+  return box(
+    "line",
+    input,
+    button(label, () => input.click()),
+  );
+}
+
+/** @param {string} text a user's, which may run the other way than the words around it. */
+export function written(text) {
+  return make("bdi", { lang: "" }, text);
+}
