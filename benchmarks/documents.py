@@ -23,7 +23,8 @@ def make_folder(folder: Path, sentences: list[str], count: int) -> None:
     for number in range(count):
         path = folder / f"{number // 100}" / f"{number}.txt"
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text("\n".join(itertools.islice(endless, SENTENCES_A_DOCUMENT)), "utf-8")
+        lines = [*itertools.islice(endless, SENTENCES_A_DOCUMENT), str(number)]  # so none is a copy
+        path.write_text("\n".join(lines), "utf-8")
 
 
 def cost_of(*arguments: object) -> tuple[float, float]:
