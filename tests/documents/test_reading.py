@@ -190,6 +190,9 @@ def test_a_text_column_is_chosen_by_heading_or_number(write):
             texts(path, text_column=column)
     rows = write(json.dumps([{"text": "no", "Habari": text} for text in TEXTS]), "a.json")
     assert texts(rows, text_column="Habari") == TEXTS
+    with pytest.raises(UserError, match="--text-column") as refusal:
+        texts(write(json.dumps([{"id": 1, "Habari": text} for text in TEXTS]), "b.json"))
+    assert (refusal.value.cause, refusal.value.choices) == ("text_column", ("Habari",))
 
 
 def test_a_row_with_a_stray_separator_is_reported_and_not_shifted(write, caplog):

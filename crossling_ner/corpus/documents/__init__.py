@@ -3,13 +3,12 @@
 from crossling_ner.corpus.documents.contents import TextSource
 from crossling_ner.corpus.documents.details import Details, Landmark
 from crossling_ner.corpus.documents.reading import Document, read_documents
-from crossling_ner.corpus.documents.walking import FileWalk, FoundFile, OpenFile, why_not_read
+from crossling_ner.corpus.documents.walking import FileWalk, OpenFile, why_not_read
 
 __all__ = [
     "Details",
     "Document",
     "FileWalk",
-    "FoundFile",
     "Landmark",
     "OpenFile",
     "TextSource",

@@ -3,16 +3,19 @@
 import logging
 import os
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
 from typing import NamedTuple
 
 from crossling_ner.corpus.documents.contents import (
     AnySource,
     BadRow,
+    Content,
     Prose,
     Row,
     as_text_source,
 )
 from crossling_ner.corpus.documents.details import NO_DETAILS, Details
+from crossling_ner.corpus.documents.table_rows import SAMPLE_ROWS
 from crossling_ner.corpus.documents.walking import FileWalk, OpenFile
 from crossling_ner.corpus.documents.whole_files import check_size
 from crossling_ner.corpus.options import ReaderOptions
@@ -78,7 +81,7 @@ def read_documents(
 
 def _documents(file: OpenFile, on_bad_row: Callable[[UserError], None]) -> Iterator[Document]:
     parts, size, details = [], 0, NO_DETAILS
-    for content in file.contents:
+    for content in _unless_no_row_has_text(file.contents):
         pieces: Iterable[str] = ()
         if isinstance(content, Prose):
             pieces, details = content
@@ -98,6 +101,19 @@ def _documents(file: OpenFile, on_bad_row: Callable[[UserError], None]) -> Itera
             parts.append(piece)
     if (text := "".join(parts)).strip():
         yield Document.of(file.path, None, text, details)
+
+
+def _unless_no_row_has_text(contents: Iterable[Content]) -> Iterator[Content]:
+    """Rows that all have their text under another name are one question, not many bad rows."""
+    rest = iter(contents)
+    textless: list[BadRow] = []
+    for content in islice(rest, SAMPLE_ROWS):
+        if not (isinstance(content, BadRow) and content.error.cause):
+            return chain(textless, [content], rest)
+        textless.append(content)
+    if textless:
+        raise textless[0].error
+    return rest
 
 
 def _text_of(row: Row) -> str | None:

@@ -35,7 +35,7 @@ class OpenFile(NamedTuple):
 
 
 class FoundFile(NamedTuple):
-    """One file of a walk. It can be pickled, and opened in another process."""
+    """One file of a walk."""
 
     source: TextSource
     in_folder: bool
@@ -79,17 +79,16 @@ class FileWalk:
 
     def read(self, convert: Callable[[OpenFile], Iterable[Item]]) -> Iterator[Item]:
         """What `convert` makes of each file. A `UserError` in it ends that file only."""
-        for file in self.files():
+        for file in self._files():
             try:
                 yield from convert(file.open())
             except UserError as error:
-                self.count(file, error)
+                self._count(file, error)
             else:
-                self.count(file)
-        self.sum_up()
+                self._count(file)
+        self._sum_up()
 
-    def files(self) -> Iterator[FoundFile]:
-        """The files to read, in order. Whoever reads them calls `count`, and then `sum_up`."""
+    def _files(self) -> Iterator[FoundFile]:
         found = list(self._all_files())
         for file, original in zip(found, originals([each.source for each in found]), strict=True):
             if original:
@@ -112,7 +111,7 @@ class FileWalk:
                 else:
                     yield file
 
-    def count(self, file: FoundFile, error: UserError | None = None) -> None:
+    def _count(self, file: FoundFile, error: UserError | None = None) -> None:
         """Count `file` as read, or report the `error` that ended it."""
         if error is None:
             self.files_read += 1
@@ -126,7 +125,7 @@ class FileWalk:
         self.files_unreadable += 1
         (self._on_unreadable or logger.warning)(error)
 
-    def sum_up(self) -> None:
+    def _sum_up(self) -> None:
         """Say how many files could not be read, and raise that if none could."""
         if self._on_unreadable:
             return
