@@ -299,7 +299,7 @@ def test_names_makes_both_tables(cli, model, folder, write):
     assert [(m["file"], m["start"]) for m in read("names.mentions.csv", "TOWN")] == [
         (str(folder / name), str(TEXTS[0].index("Bad"))) for name in ("a.txt", "more/z.html")
     ]
-    assert "a .csv or .xlsx" in cli("names", model, folder, "--out", folder / "names.ods").err
+    assert "a .xlsx, .csv" in cli("names", model, folder, "--out", folder / "names.ods").err
 
 
 def test_suggestions_from_a_folder_name_their_files(cli, model, folder):
