@@ -9,6 +9,7 @@ from crossling_ner.corpus.writing import OUTPUT_FORMATS, check_output, format_fo
 from crossling_ner.errors import UserError
 from crossling_ner.files import STANDARD_INPUT
 from crossling_ner.tagging.documents import tag_files
+from crossling_ner.tagging.names import read_known_names
 from crossling_ner.tagging.outputs.writing import write_tagged
 
 
@@ -35,8 +36,9 @@ def run(arguments: Namespace) -> None:
         sources = [source._replace(kind="lines") for source in sources]
     lists = text_files.name_list_files(arguments.names)
     files = text_files.walk_over(sources, filter(None, [out, *(path for path, _ in lists)]))
-    names = text_files.name_list_of(lists, arguments)
+    known = read_known_names(lists, arguments.encoding)
     tagger = crossling_ner.load(arguments.model, device=arguments.device)
+    names = known.for_tagging(tagger.types(arguments.language))
     types = list(dict.fromkeys([*tagger.types(arguments.language), *names.types]))
     all_types = list(dict.fromkeys(chain(types, *map(tagger.types, tagger.languages))))
     if typing:

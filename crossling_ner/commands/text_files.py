@@ -15,7 +15,6 @@ from crossling_ner.corpus.documents.readers import NAMED_KINDS
 from crossling_ner.errors import UserError
 from crossling_ner.files import open_bytes
 from crossling_ner.processes import usable_cores
-from crossling_ner.tagging.names import NameList, read_name_list
 
 PATHS_HELP = (
     "files and folders: text, Word, PDF, web pages, OCR output, transcripts, e-mail, tables, JSON "
@@ -131,11 +130,6 @@ def name_list_files(specs: Sequence[str]) -> list[tuple[Path, str | None]]:
         typed = None if os.path.exists(spec) else re.fullmatch(r"([^=:/\\]+)=(.+)", spec)
         files.append((Path(typed[2] if typed else spec).expanduser(), typed[1] if typed else None))
     return files
-
-
-def name_list_of(files: Iterable[tuple[Path, str | None]], arguments: Namespace) -> NameList:
-    encoding = arguments.encoding
-    return NameList(pair for path, kind in files for pair in read_name_list(path, kind, encoding))
 
 
 def _probability(text: str) -> float:

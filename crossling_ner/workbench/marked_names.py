@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 import regex
 
 from crossling_ner.corpus import Span
+from crossling_ner.corpus.name_index import NameIndex
+from crossling_ner.corpus.overlaps import first_that_fit
 from crossling_ner.workbench.answers import Confirmed
 
 _WORD_CHARACTERS = regex.compile(r"\w\w")
@@ -24,12 +26,10 @@ class MarkedNames:
         self._after_letters: set[str] = set()
         self._before_letters: set[str] = set()
         self._before_signs: set[str] = set()
-        self._lengths: dict[str, set[int]] = defaultdict(set)  # by the first two characters
         for sentence in sentences:
             for start, end, entity_type in sentence.marks:
                 name = sentence.text[start:end]
                 self._types[name][entity_type] += 1
-                self._lengths[name[:2]].add(len(name))
                 if len(name) >= _SHORTEST_INSIDE_WORDS:
                     if inside_word(sentence.text, start):
                         self._after_letters.add(name)
@@ -37,23 +37,21 @@ class MarkedNames:
                         self._before_letters.add(name)
                     if _COMBINING.match(sentence.text, end):
                         self._before_signs.add(name)
+        self._index = NameIndex(self._types)
 
     def find(self, text: str) -> Iterator[Span]:
         """The longest names from the left, each with the type that it was given most often."""
-        start = 0
-        while start < len(text):
-            lengths = sorted(self._lengths.get(text[start : start + 2], ()), reverse=True)
-            end = next((start + n for n in lengths if self._is_name(text, start, start + n)), None)
-            if end is not None:
-                yield Span(start, end, self._types[text[start:end]].most_common(1)[0][0])
-            start = end or start + 1
+        longest = {
+            start: Span(start, end, types.most_common(1)[0][0])
+            for start, end, types in self._index.find(text)
+            if self._is_name(text, start, end)
+        }
+        return iter(first_that_fit(longest.values()))
 
     def _is_name(self, text: str, start: int, end: int) -> bool:
         name = text[start:end]
         return (
-            end <= len(text)
-            and name in self._types
-            and (name in self._after_letters or not inside_word(text, start))
+            (name in self._after_letters or not inside_word(text, start))
             and (name in self._before_letters or not inside_word(text, end))
             and (name in self._before_signs or not _COMBINING.match(text, end))
         )

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -61,6 +62,33 @@ def test_listed_names_are_found(markup, expected):
     assert found(LISTED.apply(marked(markup, offset=7))) == expected
 
 
+@pytest.mark.parametrize(
+    ("listed", "written"),
+    [
+        ("Diyarbakır", "DİYARBAKIR"),
+        ("İzmir", "IZMIR"),
+        ("Αθήνα", "ΑΘΗΝΑ"),
+        ("Άργος", "ΑΡΓΟΣ"),
+        ("كريم", "کریم"),
+        ("محمد", "محـــمد"),
+        ("Timișoara", "Timişoara"),
+        ("Sangwa, Petro", "Petro Sangwa"),
+    ],
+)
+def test_a_name_matches_however_its_letters_were_typed(listed, written):
+    result = NameList([(listed, "loc")]).apply(marked(f"Huko {written} leo"))
+    assert found(result) == [f"{written} LOC"]
+
+
+@pytest.mark.parametrize(
+    ("confidence", "expected"), [(0.6, "Sudan Kusini LOC"), (0.2, "Sudan LOC")]
+)
+def test_a_listed_name_breaks_only_a_doubtful_longer_one(confidence, expected):
+    result = marked("Yuko [Sudan Kusini LOC] leo")
+    result = replace(result, entities=[replace(result.entities[0], confidence=confidence)])
+    assert found(NameList([("Sudan", "LOC")]).apply(result)) == [expected]
+
+
 def test_a_users_own_tokens_are_not_divided():
     result = LISTED.apply(marked("Tana-Mombasa na Tana"), keep_tokens=True)
     assert result.sentences == [Sentence(("Tana-Mombasa", "na", "Tana"), ((2, 3, "RIVER"),))]
@@ -87,6 +115,16 @@ def test_spans_and_entities_always_say_the_same(words):
         ("a.csv", "Tana, RIVER\nAbagusii wa Kisii, CLAN"),
         ("a.tsv", "RIVER\tTana\nCLAN\tAbagusii wa Kisii\n"),
         ("a.txt", "Tana\tRIVER\n\nAbagusii wa Kisii\tCLAN\n"),
+        ("a.csv", "Jina;Aina\nTana;RIVER\nAbagusii wa Kisii;CLAN\n"),
+        ("a.csv", "id,Full name,Category\n01,Tana,RIVER\n02,Abagusii wa Kisii,CLAN\n"),
+        ("a.txt", "Tana\tRIVER\r\nAbagusii wa Kisii\tCLAN\r\n".encode("utf-16")),
+        ("a.json", '{"RIVER": ["Tana"], "CLAN": ["Abagusii wa Kisii"]}'),
+        ("a.json", '{"Tana": "RIVER", "Abagusii wa Kisii": "CLAN"}'),
+        (
+            "a.jsonl",
+            '{"label": "RIVER", "pattern": "Tana"}\n{"label": "CLAN", "pattern": '
+            '[{"TEXT": "Abagusii"}, {"LOWER": "wa"}, {"ORTH": "Kisii"}]}\n',
+        ),
         ("a.txt", "name,type\nTana,RIVER\nAbagusii wa Kisii,CLAN\n"),
     ],
 )

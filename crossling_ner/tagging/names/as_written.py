@@ -4,10 +4,12 @@ given back: what a person has changed since, and what the other columns have no 
 
 A cell is the JSON list `[name, type]`, or `[name, type, more]`. `more` may have:
 
-    found_as, edges, mentions, not_names, absorbs, apart_from    as in `Decision`
+    found_as, also_found_as, edges, mentions, not_names, absorbs, apart_from, by_context
+                as in `Decision`
     unclaimed   spellings in the row that are there by an exception, or are only its heading
+    undivided   spellings that hold a semicolon, which elsewhere parts two of them
     cells       a checksum of its status and own columns
-    numbers     own cells that a spreadsheet may turn into numbers, as they were
+    numbers     own cells that a spreadsheet may take for numbers or formulas, as they were
 """
 
 import json
@@ -23,8 +25,16 @@ from crossling_ner.tagging.names.rows import Name
 AS_WRITTEN = "as_written"
 HEADING = f"{AS_WRITTEN} (keep this. Deleting a row decides nothing: set its status to rejected)"
 
-_CARRIED = ("edges", "mentions", "not_names", "absorbs", "apart_from")
-_FRAGILE_NUMBER = re.compile(r"0\d+|\d{12,}|\d+[Ee]\d{1,2}")
+_CARRIED = (
+    "edges",
+    "mentions",
+    "not_names",
+    "absorbs",
+    "apart_from",
+    "by_context",
+    "also_found_as",
+)
+_FRAGILE = re.compile(r"0\d+|\d{12,}|\d+[Ee]\d{1,2}|[-+=@].*", re.DOTALL)
 
 
 class AsWritten(NamedTuple):
@@ -32,14 +42,15 @@ class AsWritten(NamedTuple):
     more: Mapping[str, Any]
 
     @classmethod
-    def of(cls, name: Name, decision: Decision | None, keep_numbers: bool) -> "AsWritten":
+    def of(cls, name: Name, decision: Decision, keep_numbers: bool) -> "AsWritten":
         heading, more = Spelling(name.name, name.type), dict[str, Any]()
-        if decision:
-            more |= {key: value for key in _CARRIED if (value := getattr(decision, key))}
-            if decision.found_as != heading:
-                more["found_as"] = decision.found_as
-            if unclaimed := [text for text in name.spellings if text not in decision.spellings]:
-                more["unclaimed"] = unclaimed
+        more |= {key: value for key in _CARRIED if (value := getattr(decision, key))}
+        if decision.found_as != heading:
+            more["found_as"] = decision.found_as
+        if unclaimed := [text for text in name.spellings if text not in decision.spellings]:
+            more["unclaimed"] = unclaimed
+        if undivided := [text for text in list(name.spellings)[1:] if ";" in text]:
+            more["undivided"] = undivided
         if cells := checksum(name.status, name.columns):
             more["cells"] = cells
         numbers = {key: text for key, text in name.columns.items() if _is_fragile(text)}
@@ -72,6 +83,8 @@ class AsWritten(NamedTuple):
     def restored(self, column: str, text: str) -> str:
         """An own cell, with any zeros and digits that a spreadsheet has taken from it."""
         before = self.more.get("numbers", {}).get(column, text)
+        if text == f"'{before}":  # a CSV file's guard against formulas, kept in a workbook
+            return str(before)
         try:
             now, was = float(text.replace(",", ".")), float(before)
         except ValueError:
@@ -87,4 +100,4 @@ def checksum(status: str, columns: Mapping[str, str]) -> int:
 
 
 def _is_fragile(text: object) -> bool:
-    return isinstance(text, str) and _FRAGILE_NUMBER.fullmatch(text) is not None
+    return isinstance(text, str) and _FRAGILE.fullmatch(text) is not None

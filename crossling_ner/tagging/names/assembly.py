@@ -125,6 +125,12 @@ class Assembly:
         """Those of a row's spellings that are not there by an exception only."""
         return [part.spelling.text for part in self._parts(self._owner_of[entity])]
 
+    def spellings_by_context(self, entity: str) -> tuple[str, ...]:
+        """Those that the row has only in documents that name it in full."""
+        parts = self._parts(self._owner_of[entity])
+        outright = {part.spelling.text for part in parts if not part.by_context}
+        return tuple(sorted({part.spelling.text for part in parts} - outright))
+
     def mention_numbers(self, entity: str) -> list[int]:
         owner = self._owner_of[entity]
         own = [self._uncorrected(part).tolist() for part in self._parts(owner)]

@@ -8,6 +8,8 @@ from crossling_ner.tagging.names.grouping import Group, Part
 from crossling_ner.tagging.names.mentions import Spelling
 from crossling_ner.tagging.names.spelling import folded
 
+_STEM = 3
+
 
 class Claims:
     """The decisions in force, looked up by the spellings that they speak of."""
@@ -28,7 +30,7 @@ class Claims:
         A spelling that no decision names, such as a new inflection, goes where the rest of its
         group does. It never follows a rejected one, since that would hide a name.
         """
-        claimants = [self._claimants(part.spelling) for part in group.parts]
+        claimants = [self._claimants(part) for part in group.parts]
         weights: Counter[str] = Counter()
         decisions = {}
         for part, own in zip(group.parts, claimants, strict=True):
@@ -43,12 +45,19 @@ class Claims:
                 yield part, heir
             elif part.is_short and owner in own:
                 yield part, owner
-            elif part.is_short and all(_is_short_in(d, part.spelling.text) for d in own):
+            elif part.by_context and not any(_holds_fast(d, part.spelling.text) for d in own):
                 yield part, heir  # one Mrembwa has been decided, but this document has another
             else:
                 yield part, _likeliest(own, part, group)
 
-    def _claimants(self, spelling: Spelling) -> list[Decision]:
+    def _claimants(self, part: Part) -> list[Decision]:
+        """A bare surname goes where such have gone before; of two people, to neither."""
+        claimants = self._speaking_of(part.spelling)
+        if part.by_context or len(claimants) < 2:
+            return claimants
+        return [d for d in claimants if part.spelling.text not in d.by_context]
+
+    def _speaking_of(self, spelling: Spelling) -> list[Decision]:
         """Those that have the very spelling; else one that differs in case; else that heading."""
         key = folded(spelling.text) if self._by_key else ""
         if not (near := self._by_key.get(key)):
@@ -70,19 +79,33 @@ def _likeliest(claimants: list[Decision], part: Part, group: Group) -> Decision:
     if len(claimants) == 1:
         return claimants[0]
 
-    def fit(decision: Decision) -> tuple[bool, ...]:
-        found_as = decision.found_as or Spelling(decision.name, decision.type)
+    def fit(decision: Decision, found_as: Spelling) -> tuple[bool, ...]:
         return (
             decision.found_as is None and decision.name == part.spelling.text,  # added by hand
+            not part.is_short and found_as.type == part.spelling.type,
             found_as == group.heading,
-            not _is_short_in(decision, part.spelling.text),
+            not _is_short_in(found_as, part.spelling.text),
             found_as.type == group.heading.type,
             found_as.text == part.spelling.text,
         )
 
-    return max(reversed(claimants), key=fit)
+    return max(reversed(claimants), key=lambda d: max(fit(d, each) for each in d.found_headings))
 
 
-def _is_short_in(decision: Decision, text: str) -> bool:
-    heading = decision.found_as.text if decision.found_as else decision.name
-    return text.count(" ") < heading.count(" ") or "." in text[:2]
+def _holds_fast(decision: Decision, text: str) -> bool:
+    """Whether a person has judged `text` as a name in its own right."""
+    is_judged = decision.status or decision.is_vouched_for or any(decision.columns.values())
+    is_short = any(_is_short_in(heading, text) for heading in decision.found_headings)
+    return bool(is_judged) and text not in decision.by_context and not is_short
+
+
+def _is_short_in(name: Spelling, text: str) -> bool:
+    """Whether `text` is some of the words of `name`, or their initials."""
+    heading = folded(name.text).split()
+    words = folded(text).replace(".", " ").split()
+    has_initials = any(len(word) == 1 for word in words) and folded(text) != folded(name.text)
+    if len(words) >= len(heading) and not has_initials:
+        return False
+    initials = iter(word[0] for word in heading)
+    is_acronym = all(letter in initials for letter in "".join(words))
+    return is_acronym or all(any(w[:_STEM] in each for each in heading) for w in words)

@@ -1,13 +1,17 @@
 """The single mentions that a decision changes: exceptions, and those with other edges."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from pathlib import PureWindowsPath
 from typing import NamedTuple
 
+from crossling_ner.corpus.overlaps import first_that_fit
 from crossling_ner.tagging.names.decisions import Decision
 from crossling_ner.tagging.names.mentions import MentionStore, Place
 from crossling_ner.tagging.names.spelling import as_one_line
+from crossling_ner.tagging.passages import Entity, TaggedText
 from crossling_ner.text.characters import is_attached, is_unspaced
 
 
@@ -41,6 +45,31 @@ def corrections_of(
     return corrections
 
 
+class DecidedPlaces:
+    """The single mentions that people have vouched for, which a later model may miss."""
+
+    def __init__(self, decisions: Iterable[Decision]) -> None:
+        self._by_source: dict[tuple[str, int | None], dict[Place, str]] = defaultdict(dict)
+        for decision in decisions:
+            for place in decision.mentions:
+                self._by_source[_file_name(place.file), place.row][place] = decision.type
+
+    def added_to(self, result: TaggedText, file: str, row: int | None) -> TaggedText:
+        """`result`, with those of them that its text has and its entities lack."""
+        if not self._by_source or not (places := self._by_source.get((_file_name(file), row))):
+            return result
+        entities = list(result.entities)
+        for place, entity_type in places.items():
+            start, end = place.start - result.offset, place.end - result.offset
+            if start >= 0 and as_one_line(text := result.text[start:end]) == place.text:
+                entities.append(Entity(text, entity_type, place.start, place.end, 1.0))
+        return replace(result, entities=first_that_fit(entities))
+
+
+def _file_name(file: str) -> str:
+    return PureWindowsPath(file).name  # which knows both kinds of slash
+
+
 def _edges_near(
     pattern: re.Pattern[str], number: int, store: MentionStore
 ) -> tuple[int, int] | None:
@@ -66,11 +95,11 @@ def _mentions_at(place: Place, store: MentionStore) -> Iterator[int]:
     """None where the text is no longer what it was. The file's folder may have been moved."""
     sources = [(place.file, place.row)]
     if not store.has_source(sources[0]):
-        name = PureWindowsPath(place.file).name  # which knows both kinds of slash
+        name = _file_name(place.file)
         sources = [
             (file, row)
             for file, row in store.sources()
-            if row == place.row and file.endswith(name) and PureWindowsPath(file).name == name
+            if row == place.row and file.endswith(name) and _file_name(file) == name
         ]
     for source in sources:
         for number in store.overlapping(source, place.start, place.end):

@@ -43,6 +43,14 @@ class Decision:
     """The ids of the entities that were merged into this one."""
     apart_from: tuple[str, ...] = ()
     """The ids of entities that are known to be others, and so are not suggested."""
+    by_context: tuple[str, ...] = ()
+    """Those of its spellings, such as a surname, that it had only beside its full name."""
+    also_found_as: tuple[Spelling, ...] = ()
+    """The `found_as` of the entities that were merged into this one."""
+
+    @property
+    def found_headings(self) -> tuple[Spelling, ...]:
+        return self.found_as or Spelling(self.name, self.type), *self.also_found_as
 
     @property
     def is_vouched_for(self) -> bool:
@@ -76,6 +84,8 @@ class Decision:
             tuple(Place(*place) for place in stored.get("not_names", ())),
             tuple(stored.get("absorbs", ())),
             tuple(stored.get("apart_from", ())),
+            tuple(stored.get("by_context", ())),
+            tuple(Spelling(*each) for each in stored.get("also_found_as", ())),
         )
 
 
@@ -101,6 +111,9 @@ def merged(kept: Decision, absorbed: Decision) -> Decision:
         key: tuple(dict.fromkeys(getattr(kept, key) + getattr(absorbed, key)))
         for key in ("spellings", "edges", "mentions", "not_names", "apart_from")
     }
+    outright = {t for d in (kept, absorbed) for t in d.spellings if t not in d.by_context}
+    lists["by_context"] = tuple(text for text in lists["spellings"] if text not in outright)
+    lists["also_found_as"] = tuple(dict.fromkeys(kept.also_found_as + absorbed.found_headings))
     gone = dict.fromkeys((*kept.absorbs, absorbed.entity, *absorbed.absorbs))
     absorbs = tuple(entity for entity in gone if entity != kept.entity)
     status = kept.status or absorbed.status

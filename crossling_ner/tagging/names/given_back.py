@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from crossling_ner.corpus.tables import Row
+from crossling_ner.corpus.tables import Row, unguarded
 from crossling_ner.errors import UserError, shorten
 from crossling_ner.limits import MAX_LISTED_NAME_CHARACTERS, MAX_LISTED_NAMES
 from crossling_ner.tagging.names.as_written import AS_WRITTEN, AsWritten, checksum
@@ -18,7 +18,6 @@ from crossling_ner.tagging.names.name_list import UNTYPED, USUAL_TYPES
 from crossling_ner.tagging.names.rows import COLUMNS
 from crossling_ner.tagging.names.spelling import as_one_line, folded
 
-_COUNTED = re.compile(r"(?<=\d\))\s*;")
 _COUNT = re.compile(r"\s*\(\d+\)$")
 _MENTION_IN_CONTEXT = re.compile(r"\[([^][]+)\]")
 # What Excel and LibreOffice make of a heading such as `March 5`, `1/2` or `007` in a CSV file.
@@ -88,16 +87,17 @@ def written_rows(rows: Iterable[Row], path: str | Path) -> list[WrittenRow]:
     return list(_with_one_case_of_types(_with_own_ids(read)))
 
 
-def variants_in(text: str) -> list[str]:
-    """From `NAIROBI (2); Nairobi's (1)`, or from what a person typed without the counts."""
-    counted = (piece.strip() for piece in _COUNTED.split(text))
-    # One with a count is as it was found, even if it holds a semicolon.
-    pieces = (
-        each
-        for piece in counted
-        for each in ([piece] if _COUNT.search(piece) and "; " not in piece else piece.split(";"))
-    )
-    return [variant for piece in pieces if (variant := _COUNT.sub("", piece).strip())]
+def variants_in(text: str, undivided: Iterable[str] = ()) -> list[str]:
+    """
+    From `NAIROBI (2); Nairobi's (1)`, or from what a person typed without the counts.
+
+    Args:
+        text: The cell.
+        undivided: Spellings that are known to hold a semicolon.
+    """
+    whole = [rf"{re.escape(each)} \(\d+\)" for each in sorted(undivided, key=len, reverse=True)]
+    pieces = re.findall(rf"\s*({'|'.join([*whole, '[^;]+'])})", text)
+    return [variant for piece in pieces if (variant := _COUNT.sub("", piece.strip()))]
 
 
 class _Columns:
@@ -146,11 +146,13 @@ def _row(cells: Sequence[str], columns: _Columns) -> WrittenRow:
         )
     if not name:
         raise UserError(f"this row has no name; give it one, and the status {REJECTED} if need be")
-    own, spellings = columns.own_cells(cells), variants_in(columns.get(cells, "variants"))
-    if written := _as_written(cells, columns):
+    own, written = columns.own_cells(cells), _as_written(cells, columns)
+    undivided = written.more.get("undivided", ()) if written else ()
+    spellings = variants_in(unguarded(columns.get(cells, "variants")), undivided)
+    if written:
         was, decision = written.heading, written.decision(entity)
         own = {heading: written.restored(heading, text) for heading, text in own.items()}
-        if _CONVERTED.fullmatch(name) and re.search(r"\d", was.text):
+        if name == f"'{was.text}" or (_CONVERTED.fullmatch(name) and re.search(r"\d", was.text)):
             name = was.text
         unclaimed = written.more.get("unclaimed", ())
         spellings = [text for text in (was.text, *spellings) if text not in unclaimed]

@@ -9,6 +9,7 @@ from crossling_ner.corpus.tables import Row
 from crossling_ner.errors import UserError, shorten
 from crossling_ner.files import content_suffix
 from crossling_ner.limits import MAX_LISTED_NAME_CHARACTERS, MAX_LISTED_NAMES
+from crossling_ner.tagging.names import as_written
 from crossling_ner.tagging.names.decisions import (
     REJECTED,
     Decision,
@@ -36,7 +37,13 @@ class KnownNames(NamedTuple):
 
     def for_a_table(self, known_types: Iterable[str] = ()) -> NameList:
         """Rows that nobody has looked at are left to the model, and rejected ones are counted."""
-        pairs, rejected = sought_names(self.decisions), rejected_names(self.decisions)
+        known_types, rejected = list(known_types), rejected_names(self.decisions)
+        # The row's type is decided anyway. A mention keeps the model's, to be grouped as before.
+        pairs = [
+            (text, entity_type)
+            for text, decided in sought_names(self.decisions)
+            for entity_type in (decided, *known_types)
+        ]
         return NameList(
             [*pairs, *self.listed], rejected, keep_not_names=True, known_types=known_types
         )
@@ -85,6 +92,12 @@ def _read(path: str | Path, default_type: str | None, encoding: str | None) -> K
         sample = list(islice(rows, _SAMPLE_ROWS))
         if is_written_table(sample):
             return KnownNames([], decisions_in(chain(sample, rows), path))
+        if any(as_written.HEADING in cells for _, cells in sample):
+            raise UserError(
+                "this table has lost its headings name and type; put them back, and if its letters "
+                "are garbled, open the CSV file again as Unicode (UTF-8)",
+                path,
+            )
         found = _listed_in(sample, rows, path)
     names: list[tuple[str, str | None]] = []
     for line, name, entity_type in found:

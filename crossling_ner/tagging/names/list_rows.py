@@ -1,13 +1,14 @@
 """The rows of a list of names, and which of their columns hold the names and the types."""
 
 import re
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from crossling_ner.corpus import tables
 from crossling_ner.errors import UserError
 from crossling_ner.files import content_suffix, read_lines
+from crossling_ner.tagging.names.rows import NAMES_SHEET
 
 _HEADINGS = {
     role: re.compile(pattern, re.IGNORECASE)
@@ -44,7 +45,7 @@ def list_rows(path: str | Path, encoding: str | None) -> Generator[tables.Row, N
     """The rows that are not empty, of a table or of a text file, with their cells as text."""
     rows: Iterable[tables.Row]
     if content_suffix(path) in tables.TABLE_SUFFIXES:
-        rows = tables.read_rows(path, encoding)
+        rows = _sheet_of_names(path, encoding)
     else:
         rows = (tables.Row(number, _cells(text)) for number, text in read_lines(path, encoding))
     for number, cells in rows:
@@ -63,6 +64,16 @@ def layout_of(sample: Sequence[tables.Row], path: str | Path) -> Layout:
 
 def cell(cells: Sequence[str], column: int | None) -> str:
     return cells[column] if column is not None and column < len(cells) else ""
+
+
+def _sheet_of_names(path: str | Path, encoding: str | None) -> Iterator[tables.Row]:
+    """A workbook that was written here may have gained sheets, such as a pivot table in front."""
+    if content_suffix(path) in tables.SHEET_SUFFIXES:
+        for name, rows in tables.read_sheets(path):
+            if name == NAMES_SHEET:
+                yield from rows
+                return
+    yield from tables.read_rows(path, encoding)
 
 
 def _cells(line: str) -> list[str]:

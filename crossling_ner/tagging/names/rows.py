@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from crossling_ner.tagging.names.mentions import Mention
 
+NAMES_SHEET = "names"
 COLUMNS = (
     *("name", "type", "count", "variants", "documents", "confidence", "example"),
     *("entity", "status"),

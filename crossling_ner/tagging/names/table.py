@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from crossling_ner.corpus.documents.details import NO_DETAILS, Column, Details
 from crossling_ner.tagging.names.assembly import Assembly
+from crossling_ner.tagging.names.corrections import DecidedPlaces
 from crossling_ner.tagging.names.decisions import REJECTED, Decision, in_force
 from crossling_ner.tagging.names.ids import new_id
 from crossling_ner.tagging.names.mentions import Mention, MentionStore, Spelling, Text
@@ -37,6 +38,7 @@ class NameTable:
         self._added_columns: dict[str, None] = {}
         self._store = MentionStore()
         self._decisions = in_force(decisions)
+        self._decided_places: DecidedPlaces | None = None
         self._earlier_ids = earlier_ids or {}
         self._assembly: Assembly | None = None
         for file, result in tagged:
@@ -65,6 +67,9 @@ class NameTable:
                 mentions of a name that a decision has just added.
         """
         count = len(self._store)
+        if regroup:
+            self._decided_places = self._decided_places or DecidedPlaces(self._decisions.values())
+            result = self._decided_places.added_to(result, file, row)
         if self._keep_texts:
             self._store.keep_text(file, result, row)
         self._store.add(file, result, row, own_document, details)
@@ -170,13 +175,16 @@ class NameTable:
         """The decision that keeps a row as it now is. Every verdict is a change to this."""
         heading = Spelling(name.name, name.type)
         held = self._decisions.get(name.entity) or Decision(name.entity, *heading, found_as=heading)
-        spellings = [*held.spellings, *self._assembled().spellings_found(name.entity)]
-        return replace(held, spellings=tuple(dict.fromkeys(spellings)))
+        assembly = self._assembled()
+        spellings = dict.fromkeys([*held.spellings, *assembly.spellings_found(name.entity)])
+        new = [t for t in assembly.spellings_by_context(name.entity) if t not in held.spellings]
+        return replace(held, spellings=tuple(spellings), by_context=(*held.by_context, *new))
 
     def _change(self, dropped: Iterable[str], added: Mapping[str, Decision]) -> None:
         for entity in [*dropped, *added]:
             self._decisions.pop(entity, None)
         self._decisions.update(added)
+        self._decided_places = None
         if self._assembly:
             self._assembly.change(dropped, added)
 

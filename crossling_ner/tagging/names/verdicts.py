@@ -104,6 +104,11 @@ def split(
     if not spellings and not places:
         raise UserError("choose the spellings or mentions that are another entity")
     first = spellings[0] if spellings else places[0].text
+    # A spelling alone does not say which mentions leave, if other rows have it too.
+    shared = {text for text in spellings if table.spelled(text) != [name]}
+    exceptions = set(table.as_decision(name).mentions)
+    mentions = (mention.place for mention in table.mentions(name) if mention.text in spellings)
+    places = _with(tuple(places), (p for p in mentions if p.text in shared or p in exceptions))
     heading, entity_type = _typed(heading or first), entity_type or name.type
     new = Decision(
         table.unused_id(heading, entity_type),

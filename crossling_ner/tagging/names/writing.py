@@ -14,7 +14,7 @@ from crossling_ner.tagging.names import as_written
 from crossling_ner.tagging.names.as_written import AsWritten
 from crossling_ner.tagging.names.decisions import CHECKED, REJECTED
 from crossling_ner.tagging.names.exports import EXPORTS
-from crossling_ner.tagging.names.rows import COLUMNS, MENTION_COLUMNS
+from crossling_ner.tagging.names.rows import COLUMNS, MENTION_COLUMNS, NAMES_SHEET
 from crossling_ner.tagging.names.table import NameTable
 
 _SUFFIXES = (".xlsx", ".csv", *EXPORTS)
@@ -44,8 +44,7 @@ def name_rows(table: NameTable, *, keep_numbers: bool = True) -> Iterator[list[A
     """
     own, records = table.own_columns, []
     for name in table.names():
-        decision = table.as_decision(name) if name.entity in table.decisions else None
-        records.append(_in_cells(str(AsWritten.of(name, decision, keep_numbers))))
+        records.append(_in_cells(str(AsWritten.of(name, table.as_decision(name), keep_numbers))))
     more = range(2, 1 + max(map(len, records), default=0))
     yield [*COLUMNS, *own, as_written.HEADING, *(f"{as_written.AS_WRITTEN} {n}" for n in more)]
     for name, record in zip(table.names(), records, strict=True):
@@ -98,7 +97,10 @@ def write_names(table: NameTable, out: str | Path, *, unfinished: str = "") -> l
     if export := EXPORTS.get(files[0].suffix.lower()):
         export(table, files[0], unfinished)
     elif len(files) == 1:
-        sheets = {"names": name_rows(table, keep_numbers=False), "mentions": mention_rows(table)}
+        sheets = {
+            NAMES_SHEET: name_rows(table, keep_numbers=False),
+            "mentions": mention_rows(table),
+        }
         write_xlsx(files[0], sheets, _LOOKS, unfinished)
     else:
         notice = [[unfinished]] if unfinished else []

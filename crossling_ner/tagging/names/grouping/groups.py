@@ -26,6 +26,8 @@ class Part(NamedTuple):
     mentions: NDArray[np.intp]
     is_short: bool = False
     """Whether it is there as a short form of a fuller name."""
+    by_context: bool = False
+    """Whether the document of each has that fuller name."""
 
 
 @dataclass(eq=False, slots=True)
@@ -56,9 +58,8 @@ def group_mentions(store: MentionStore) -> tuple[list[Group], list[Doubt]]:
     parts: dict[Named, list[Part]] = defaultdict(list)
     for name in names:
         for found in name.found:
-            for meaning, mentions in _by_meaning(name, found, short_forms, contexts):
-                is_short = meaning is not name and name not in short_forms.overlong
-                parts[meaning].append(Part(found.spelling, mentions, is_short))
+            for meaning, part in _parts_by_meaning(name, found, short_forms, contexts):
+                parts[meaning].append(part)
     groups = {name: _group(headings.of(name), name.type, own) for name, own in parts.items()}
 
     doubts = [(own[0], other, ANOTHER_TYPE) for own in by_root.values() for other in own[1:]]
@@ -81,14 +82,16 @@ def _group(heading: str, entity_type: str, parts: list[Part]) -> Group:
     return Group(Spelling(heading, entity_type), parts)
 
 
-def _by_meaning(
+def _parts_by_meaning(
     name: Named, found: Found, short_forms: ShortForms, contexts: NDArray[np.intp]
-) -> Iterator[tuple[Named, NDArray[np.intp]]]:
+) -> Iterator[tuple[Named, Part]]:
     root = short_forms.clusters.root
+    is_short = root(name) is not name and name not in short_forms.overlong
     if not (here := short_forms.in_context.get(found)):
-        yield root(name), found.mentions
+        yield root(name), Part(found.spelling, found.mentions, is_short)
         return
     mentions = defaultdict(list)
     for number, context in zip(found.mentions, contexts[found.mentions].tolist(), strict=True):
-        mentions[root(here.get(context, name))].append(number)
-    yield from ((meaning, np.array(numbers)) for meaning, numbers in mentions.items())
+        mentions[root(here.get(context, name)), context in here].append(number)
+    for (meaning, by_context), numbers in mentions.items():
+        yield meaning, Part(found.spelling, np.array(numbers), is_short or by_context, by_context)

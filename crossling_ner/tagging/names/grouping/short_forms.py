@@ -34,7 +34,7 @@ class ShortForms:
     """
     Attributes:
         clusters: Joins each short form that stands for one name throughout to that name.
-        in_context: What a spelling stands for in the contexts where that is something else.
+        in_context: What a spelling stands for in the contexts that name it in full.
         overlong: Names that were joined to a commoner one inside them, as with a title too many.
         doubts: A name, a fuller one that it may stand for, and why.
     """
@@ -87,7 +87,7 @@ class ShortForms:
                 self.in_context[found] = {
                     context: fuller[0]
                     for context, fuller in by_context.items()
-                    if len(fuller) == 1 and fuller[0] in votes and fuller[0] is not usual
+                    if len(fuller) == 1 and fuller[0] in votes
                 }
         if usual:
             self._join(name, usual)
