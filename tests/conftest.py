@@ -79,6 +79,7 @@ def vectors_root(tmp_path, monkeypatch):
 @pytest.fixture(scope="session")
 def archive(tmp_path_factory):
     """The paper's joint model, trained just long enough to find entities."""
+    pytest.importorskip("allennlp")
     from tests.training_tools import config, train
 
     params = config("de_nl_both", sentences=150, epochs=8)
@@ -95,7 +96,7 @@ def tagger(archive):
 @pytest.fixture(scope="session")
 def transformer(tmp_path_factory):
     """The folder of a tiny random transformer, with a tokenizer of XLM-R's kind."""
-    import torch
+    torch = pytest.importorskip("torch")
     from tokenizers import Tokenizer, models, pre_tokenizers
     from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
 
