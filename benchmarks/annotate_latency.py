@@ -8,22 +8,16 @@ sentences. The time runs in Chromium, from the press of Enter to the frame with 
 """
 
 import argparse
-import json
 import shutil
 import statistics
 import tempfile
 import time
-from itertools import islice
 from pathlib import Path
 
 from annotate_server import Server, running_server
-from annotating import gold_texts
+from large_project import ARTICLES, articles, tagged_rows
 from playwright.sync_api import sync_playwright
 
-from crossling_ner.files import read_lines
-from crossling_ner.locations import data_root
-
-LINES_AN_ARTICLE = 20
 SECONDS_BETWEEN_ANSWERS = 0.4
 
 PRESS_ENTER = """() => new Promise((done) => {
@@ -37,11 +31,8 @@ PRESS_ENTER = """() => new Promise((done) => {
 
 def add_articles(server: Server, count: int) -> int:
     """Returns how many words they have."""
-    files = sorted((data_root() / "untagged").glob("*.txt*"), key=lambda f: "swa" not in f.name)
-    lines = (line.text for file in files for line in read_lines(file))
     words = 0
-    for number in range(count):
-        article = "\n\n".join(islice(lines, LINES_AN_ARTICLE))
+    for number, article in enumerate(articles(count)):
         server.add("documents", f"{number}.txt", article)
         words += len(article.split())
     return words
@@ -63,18 +54,14 @@ def answer_while_training(server: Server) -> list[float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--articles", type=int, default=2000)
-    articles = parser.parse_args().articles
+    parser.add_argument("--articles", type=int, default=ARTICLES)
+    count = parser.parse_args().articles
     with tempfile.TemporaryDirectory() as folder, running_server(Path(folder)) as server:
         server.send("PUT", "settings", json={"language": "Swahili", "learn_unasked": False})
         start = time.perf_counter()
-        words = add_articles(server, articles)
-        print(
-            f"{articles:,} articles, {words:,} words, added in {time.perf_counter() - start:.0f} s"
-        )
-        tagged = dict(gold_texts("swa", "train")[::7]).items()
-        rows = [json.dumps({"text": text, "label": marks}) for text, marks in islice(tagged, 200)]
-        server.add("tagged", "tagged.jsonl", "\n".join(rows))
+        words = add_articles(server, count)
+        print(f"{count:,} articles, {words:,} words, added in {time.perf_counter() - start:.0f} s")
+        server.add("tagged", "tagged.jsonl", "\n".join(tagged_rows()))
         server.wait_for_base()
         counts = server.send("GET", "status")["counts"]
         print(f"{counts['confirmed']} sentences confirmed, {counts['open']:,} open")

@@ -1,5 +1,6 @@
 """Running `crossling-ner annotate` for a benchmark, and using it as its page does."""
 
+import os
 import signal
 import subprocess
 import sys
@@ -10,13 +11,14 @@ from pathlib import Path
 from typing import Any
 
 import httpx
+from record import THIS_TREE
 
 
 class Server:
     def __init__(self, address: str) -> None:
         self.address = address
         home, _, token = address.partition("?token=")
-        headers = {"Authorization": f"Bearer {token}"}
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
         self.http = httpx.Client(base_url=home, headers=headers, timeout=300, trust_env=False)
 
     def send(self, method: str, route: str, **options: Any) -> Any:
@@ -42,15 +44,19 @@ class Server:
         """Train on every answer so far, and return how learning then stands."""
         self.send("POST", "learn")
         while (learning := self.learning())["state"] == "training":
-            time.sleep(0.5)
+            time.sleep(0.2)
         return learning
 
 
 @contextmanager
-def running_server(project: Path) -> Iterator[Server]:
-    command = [sys.executable, "-m", "crossling_ner", "annotate", str(project)]
+def running_server(project: Path, tree: Path = THIS_TREE, **variables: str) -> Iterator[Server]:
+    """That of the code in `tree`, with the `variables` added to its environment."""
+    command = [sys.executable, "-m", "crossling_ner", "annotate", str(project.resolve())]
     options = ["--port", "0", "--no-browser"]
-    with subprocess.Popen([*command, *options], stdout=subprocess.PIPE, text=True) as process:
+    environment = {**os.environ, "PYTHONPATH": str(tree), **variables}
+    with subprocess.Popen(
+        [*command, *options], cwd=tree, env=environment, stdout=subprocess.PIPE, text=True
+    ) as process:
         try:
             yield Server(process.stdout.readline().strip())
         finally:
