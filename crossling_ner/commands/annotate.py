@@ -16,7 +16,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--port", type=int, help="default: the first free one from 8765; 0 takes any free one"
     )
     parser.add_argument("--no-browser", action="store_true", help="only print the page's address")
-    parser.add_argument("--offline", action="store_true", help="download nothing, as by default")
+    parser.add_argument(
+        "--offline", action="store_true", help="offer no download of the careful model"
+    )
     parser.add_argument(
         "--host", default="127.0.0.1", help="default: %(default)s, which only this machine reaches"
     )
@@ -35,4 +37,5 @@ def run(arguments: Namespace) -> None:
         port=arguments.port,
         token=arguments.token,
         open_browser=not arguments.no_browser,
+        offline=arguments.offline,
     )

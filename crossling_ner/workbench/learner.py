@@ -109,7 +109,7 @@ class Learner:
             if is_due:
                 self._trainer.learn(waiting.recipe, self._report)
             else:
-                self._trainer.use_base(self._base_recipe(waiting))
+                self._trainer.use_base(self._base_recipe())
             self._error = self._failed = None
         except Exception as error:  # whatever it was, marking goes on
             if not self._stopped.is_set():
@@ -135,15 +135,15 @@ class Learner:
 
     def _base_is_due(self, waiting: Backlog) -> bool:
         """Until there is a model of the user's own, the base picks and pre-marks."""
-        latest, recipe = waiting.latest, self._base_recipe(waiting)
+        latest, recipe = waiting.latest, self._base_recipe()
         if self._failed and self._failed.recipe == waiting.recipe:
             return False
         is_needed = latest is None or (not latest.trained_on and latest.recipe != recipe)
         return bool(self._tries_base and recipe["last_sentence"] and is_needed)
 
-    def _base_recipe(self, waiting: Backlog) -> dict[str, Any]:
+    def _base_recipe(self) -> dict[str, Any]:
         last = self._project.value("SELECT max(id) FROM sentences")
-        return {"base": waiting.recipe["base"], "last_sentence": last}
+        return {"base": read_settings(self._project).base, "last_sentence": last}
 
     def _read_some(self, latest: Round | None) -> bool:
         """The model reads a batch at a time, so that new training never waits long."""

@@ -10,15 +10,21 @@ from anyascii import anyascii
 
 import crossling_ner
 from crossling_ner.corpus import Sentence
+from crossling_ner.fitting import careful_base
 from crossling_ner.fitting.inputs import PartlyMarked
+from crossling_ner.fitting.progress import Progress
 from crossling_ner.locations import MODEL_FILE
 from crossling_ner.runtime.bases import BUNDLED_BASES
+from crossling_ner.runtime.careful_bases import CAREFUL, quick_base_within
+from crossling_ner.runtime.mixture import is_careful
+from crossling_ner.runtime.opening import open_model
 from crossling_ner.tagging.suggesting import suggest
 from crossling_ner.tagging.tagger import Tagger
 from crossling_ner.workbench.worker import Report
 
 # In a script that it has not seen, a base takes whole sentences for names, though with doubt.
 _LEAST_CONFIDENCE_OF_A_BASE = 0.5
+_STAGES_OF_A_CAREFUL_FIT = 4
 
 Prediction = list[tuple[int, int, str, float]]
 """The start, end, type and confidence of each name that a model finds in a sentence."""
@@ -44,6 +50,13 @@ class Jobs(NamedTuple):
 
 def train(lesson: Lesson, scratch: Path, model: Path, report: Report) -> None:
     """Write the file `model`, working in the new folder `scratch`. Nothing is downloaded."""
+    stages: dict[str, int] = {}
+    expected = _STAGES_OF_A_CAREFUL_FIT if is_careful_base(lesson.base) else 1
+
+    def report_of_all_stages(progress: Progress) -> None:
+        finished = stages.setdefault(progress.stage, len(stages))
+        report(min(1.0, (finished + progress.share) / expected))
+
     crossling_ner.fit(
         lesson.examples,
         out=scratch,
@@ -53,7 +66,7 @@ def train(lesson: Lesson, scratch: Path, model: Path, report: Report) -> None:
         text=[sentence + "\n" for sentence in lesson.untagged],  # so that none looks like a path
         base=lesson.base,
         offline=True,
-        progress=lambda progress: report(progress.share),
+        progress=report_of_all_stages,
     )
     (scratch / MODEL_FILE).replace(model)
 
@@ -80,6 +93,23 @@ def pick(model: str, sentences: dict[int, str], count: int) -> dict[int, Predict
     split = [Sentence(tuple(splitter.words(text))) for text in sentences.values()]
     chosen = [keys[position] for position in suggest(tagger, split, language, count)]
     return read(model, {key: sentences[key] for key in chosen})
+
+
+def has_careful_half(model: str) -> bool:
+    return is_careful(open_model(model))
+
+
+def download_transformer(report: Report) -> None:
+    careful_base.download(lambda here, total: report(here / total if total else 0.0))
+
+
+def careful_base_with(quick_base: str) -> str:
+    return f"{CAREFUL}+{quick_base}"
+
+
+def is_careful_base(base: str | None) -> bool:
+    """A round of the first release may have had no base."""
+    return bool(base and quick_base_within(base))
 
 
 def language_code(name: str) -> str:

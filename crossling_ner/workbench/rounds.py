@@ -10,6 +10,8 @@ from crossling_ner.workbench.project import Project
 
 VERDICTS = "verdicts"
 """In a round's recipe: how the verdicts on the table of names stood when it was trained."""
+IS_CAREFUL = "is_careful"
+"""In a round's recipe: whether the careful model did better than the quick one, and was kept."""
 
 _ABOUT_HALF = (0.4, 0.6)
 _NEVER_READ = "id NOT IN (SELECT sentence FROM predictions)"
@@ -29,8 +31,9 @@ class Round(NamedTuple):
     seconds: float
 
     def follows(self, recipe: Mapping[str, Any]) -> bool:
-        """Whether it was trained by `recipe`. The verdicts that it learned may differ."""
-        return {**self.recipe, VERDICTS: None} == {**recipe, VERDICTS: None}
+        """Whether it was trained by `recipe`. The verdicts and the outcome may differ."""
+        ignored = dict.fromkeys([VERDICTS, IS_CAREFUL])
+        return {**self.recipe, **ignored} == {**recipe, **ignored}
 
 
 def all_rounds(project: Project, most: int = -1) -> list[Round]:

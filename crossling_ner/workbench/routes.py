@@ -58,6 +58,8 @@ class Routes:
             self._route("PUT", "/api/sentences/{id}", self._answer),
             self._route("POST", "/api/learn", self._learn),
             self._route("GET", "/api/progress", lambda request: report_progress(self._project)),
+            self._route("GET", "/api/careful", lambda request: self._bench.careful.costs()),
+            self._route("PUT", "/api/careful", self._answer_offer),
             *review_routes(self._bench, self._route),
         ]
 
@@ -163,6 +165,10 @@ class Routes:
     def _answer(self, request: Request) -> Any:
         given = (request.state.body.get(key) for key in ("status", "marks", "revision", "types"))
         return {"revision": answers.answer(self._project, _id(request), *given)}
+
+    def _answer_offer(self, request: Request) -> Any:
+        self._bench.careful.answer(request.state.body.get("wanted"))
+        return self._bench.careful.status()
 
     def _learn(self, request: Request) -> Any:
         self._bench.learner.learn_now()

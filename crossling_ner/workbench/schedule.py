@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+from crossling_ner.fitting import careful_base
+from crossling_ner.workbench.modelling import careful_base_with
 from crossling_ner.workbench.project import Project
 from crossling_ner.workbench.review.verdicts import verdict_state
 from crossling_ner.workbench.rounds import VERDICTS, Round, latest_round
@@ -9,6 +11,8 @@ from crossling_ner.workbench.settings import read_settings
 
 FEWEST_SENTENCES = 10
 FEWEST_NAMES = 5
+WANTS_CAREFUL = "wants_careful"
+"""A setting: the user's answer to the offer of the careful model, if they have given one."""
 
 # A round follows when a fifth more has been confirmed, within these bounds.
 _SHORTEST_STEP, _LONGEST_STEP = 10, 50
@@ -43,7 +47,7 @@ def backlog(project: Project) -> Backlog:
     recipe = {
         "language": settings.language,
         "types": sorted(settings.types),
-        "base": settings.base,
+        "base": careful_base_with(settings.base) if uses_careful_base(project) else settings.base,
     }
     since, trained_on = (latest.last_answer, latest.trained_on) if latest else (0, 0)
     count, held_out, newer = project.rows(
@@ -59,6 +63,10 @@ def backlog(project: Project) -> Backlog:
     return Backlog(
         latest, recipe, ready, unlearned, outdated, tuple(taught) != verdict_state(project)
     )
+
+
+def uses_careful_base(project: Project) -> bool:
+    return bool(project.setting(WANTS_CAREFUL)) and careful_base.is_here()
 
 
 def _has_enough_names(project: Project) -> bool:

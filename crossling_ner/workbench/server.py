@@ -2,6 +2,7 @@
 
 import logging
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from filelock import FileLock
@@ -36,6 +37,7 @@ def annotate(
     port: int | None = None,
     token: str | None = None,
     open_browser: bool = True,
+    offline: bool = False,
 ) -> None:
     """
     Serve the project in `folder` until interrupted, and print its address.
@@ -43,6 +45,7 @@ def annotate(
     :param folder: None serves the list of the user's projects, and each of them.
     :param port: 0 takes any free one, and None the first free one from 8765.
     :param token: by default the folder's own, which is made up on first use.
+    :param offline: do not offer to download the careful model.
     """
 
     def serve(app: ASGIApp, entrance: Entrance) -> None:
@@ -66,12 +69,13 @@ def annotate(
                     return run(guarded, host, choice, on_ready=announce)
             run(guarded, host, last_choice, on_ready=announce)
 
+    open_project = partial(Workbench, offline=offline)
     if folder is not None:
-        with Workbench(folder) as bench:
+        with open_project(folder) as bench:
             serve(workbench_app(bench), Entrance(bench.project.folder))
     else:
         folder = projects_folder()
-        with ProjectList(folder) as projects:
+        with ProjectList(folder, open_project) as projects:
             entrance = Entrance(folder)
             lock = FileLock(entrance.folder / "lock")
             try:

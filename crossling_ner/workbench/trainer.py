@@ -18,7 +18,7 @@ from crossling_ner.workbench.progress import remember_verdict
 from crossling_ner.workbench.project import Project
 from crossling_ner.workbench.review.teaching import examples_from_verdicts
 from crossling_ner.workbench.review.verdicts import verdict_state
-from crossling_ner.workbench.rounds import VERDICTS, Round
+from crossling_ner.workbench.rounds import IS_CAREFUL, VERDICTS, Round
 from crossling_ner.workbench.worker import Report, Worker
 
 TRIAL_SENTENCES = 400
@@ -84,6 +84,9 @@ class Trainer:
             lesson = Lesson(examples, self._untagged("true"), **recipe)
             draft = self._draft(self._worker, lesson, report)
             picks = self._worker.call(modelling.pick, str(draft), self._pool(since), _PICKS)
+            if modelling.is_careful_base(lesson.base):
+                is_careful = self._worker.call(modelling.has_careful_half, str(draft))
+                learned = learned._replace(recipe=learned.recipe | {IS_CAREFUL: is_careful})
             *earlier, (_, trial) = scoring.result()
 
         superseded = [r.model for r in rounds.all_rounds(project) if r.trained_on and r.model]

@@ -81,7 +81,7 @@ watchStatus(() => {
   // Another project is now served at this address, and must not get this one's answers.
   if (status.identity !== identity) location.replace(location.pathname);
 });
-watchPart(() => [status.settings.language, status.learning], showHeader);
+watchPart(() => [status.settings.language, status.learning, status.careful], showHeader);
 window.addEventListener("hashchange", showScreen);
 showScreen();
 for (;;) {

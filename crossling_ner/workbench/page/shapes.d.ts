@@ -31,6 +31,16 @@ interface Status {
     has_new_verdicts: boolean;
     ready: boolean;
   };
+  careful: { state: CarefulState; share: number; error: string | null };
+}
+
+type CarefulState =
+  "unavailable" | "offered" | "declined" | "downloading" | "waiting" | "better" | "no better";
+
+interface CarefulCosts {
+  bytes: number;
+  learning: number;
+  reading: number;
 }
 
 interface AddedFile {

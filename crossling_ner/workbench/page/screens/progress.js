@@ -1,7 +1,8 @@
 // How good the model is, and whether to go on.
 
-import { learningNotice, learnNow } from "../activity.js";
+import { failureNotice, learnNow } from "../activity.js";
 import { send } from "../api.js";
+import { carefulCard } from "../careful.js";
 import { box, button, counted, fill, make, menu, outOf100, quiet } from "../dom.js";
 import { paint, typeLabel, typeOptions } from "../entity-types.js";
 import { status, watchPart } from "../status.js";
@@ -23,7 +24,8 @@ const NEXT_STEPS = {
 export function progressScreen(main, signal) {
   const report = box("stack wide");
   const learn = button("Learn from my latest answers", learnNow);
-  fill(main, learningNotice(signal), report);
+  const careful = carefulCard(signal);
+  fill(main, failureNotice(signal), report);
 
   async function show() {
     /** @type {Progress} */
@@ -39,6 +41,7 @@ export function progressScreen(main, signal) {
         make("p", {}, detail),
         box("line", make("a", { className: "button primary", href: next[0] }, next[1]), learn),
       ),
+      careful,
       progress.curve.length > 0 && curveCard(progress),
       progress.overlooked.length > 0 && overlookedCard(progress.overlooked),
       typesCard(progress.types),
