@@ -47,7 +47,7 @@ def main() -> None:
         few = random.Random(SEED).sample(list(train), SENTENCES)
         with tempfile.TemporaryDirectory() as out:
             tagger = crossling_ner.fit(few, out=out, dev=False, seed=SEED).tagger
-            results = list(tagger.stream(list(sentence.tokens) for sentence in dev))
+            results = list(tagger.tag([list(sentence.tokens) for sentence in dev]))
         lists = {"no_list": [], "its_own_names": few, "all_training_names": train}
         figures[folder.name] = {key: f1(dev, results, list_of(own)) for key, own in lists.items()}
         print(folder.name, figures[folder.name])

@@ -9,9 +9,9 @@ import openpyxl
 import pytest
 
 from crossling_ner.errors import UserError
-from crossling_ner.tagging.names import read_decisions, write_names
+from crossling_ner.tagging.names import NameTable, read_decisions, read_known_names, write_names
 from tests.paths import FIXTURES
-from tests.tagging.marked_tables import row, table_of
+from tests.tagging.marked_tables import row, table_of, tagged
 
 MODEL = FIXTURES / "formats/model-1-fit.xner"
 DOCUMENTS = [
@@ -90,6 +90,20 @@ def test_a_corrected_csv_keeps_everything_in_any_order(tmp_path, delimiter):
     rows = [each | EDITS.get(each["name"], {}) for each in reversed(read_csv(path))]
     save_csv(path, rows, delimiter=delimiter)
     assert summary(given_back(path)) == CORRECTED
+
+
+@pytest.mark.parametrize("status", ["", "checked"])
+def test_rows_that_are_typed_in_split_off_a_spelling_or_add_a_name(tmp_path, status):
+    text = "[Zawadi Mrembwa|PER], [Mrembwa|PER], [Tanga|LOC], [TANGA|LOC], Pemba"
+    path, _ = write_names(table_of(text), tmp_path / "names.csv")
+    rows = [each | {"variants": "", "status": status} for each in read_csv(path)]
+    typed = [("Mrembwa", "PER"), ("TANGA", "ORG"), ("Pemba", "LOC")]
+    save_csv(path, rows + [{"name": name, "type": kind} for name, kind in typed])
+    known = read_known_names([(path, None)])
+    table = NameTable([("a.txt", known.for_a_table().apply(tagged(text)))], known.decisions)
+    assert {(name.name, name.type, name.count) for name in table.names()} == {
+        (*heading, 1) for heading in [*typed, ("Zawadi Mrembwa", "PER"), ("Tanga", "LOC")]
+    }
 
 
 def test_what_excel_makes_of_a_csv_file_is_undone(workbook, tmp_path):
