@@ -47,6 +47,7 @@ class Learner:
         self._worker.close()
         self._scorer.close()
         self._thread.join()
+        self._trainer.close()
 
     def wake(self) -> None:
         """Say that the project has changed."""
@@ -79,6 +80,7 @@ class Learner:
             "unlearned": waiting.unlearned,
             "has_new_verdicts": waiting.has_new_verdicts,
             "ready": waiting.ready,
+            "is_comparing": self._trainer.is_comparing,
         }
 
     def _run(self) -> None:
@@ -91,7 +93,8 @@ class Learner:
             if not has_worked:
                 if not self._woken.wait(_IDLE_SECONDS):
                     self._worker.rest()
-                    self._scorer.rest()
+                    if not self._trainer.is_comparing:
+                        self._scorer.rest()
                     self._woken.wait()
                 self._stopped.wait(_SETTLING_SECONDS)  # files come in bursts
 

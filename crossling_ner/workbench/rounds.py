@@ -38,7 +38,7 @@ class Round(NamedTuple):
 
 def all_rounds(project: Project, most: int = -1) -> list[Round]:
     """The latest `most`, oldest first. Each had more sentences than the one before."""
-    rows = project.rows("SELECT * FROM rounds ORDER BY id DESC LIMIT ?", most)
+    rows = project.rows("SELECT * FROM rounds ORDER BY confirmed DESC, id DESC LIMIT ?", most)
     return [Round(**{**row, "recipe": json.loads(row["recipe"])}) for row in reversed(rows)]
 
 
@@ -87,17 +87,33 @@ def store_round(
     """
     with project.transaction():
         project.write("DELETE FROM rounds WHERE confirmed >= ?", finished.confirmed)
-        columns = finished._asdict() | {"id": None, "recipe": json.dumps(finished.recipe)}
-        number = project.write("INSERT INTO rounds VALUES (?, ?, ?, ?, ?, ?, ?)", *columns.values())
-        project.write_many(
-            f"INSERT INTO trials SELECT ?, id, ? {_IF_STILL_THERE}",
-            [(number, dump_marks(marks), key) for key, marks in trials.items()],
-        )
+        number = _insert(project, finished, trials)
         project.write("DELETE FROM picks")
         project.write_many(
             f"INSERT INTO picks (sentence) SELECT id {_IF_STILL_THERE}", [(key,) for key in picks]
         )
         store_predictions(project, number, picks)
+
+
+def store_earlier_round(project: Project, earlier: Round, trials: Mapping[int, Prediction]) -> None:
+    """Like `store_round`, for one that has no model and comes just before the latest."""
+    with project.transaction():
+        project.write(
+            "DELETE FROM rounds WHERE confirmed >= ? "
+            "AND confirmed < (SELECT max(confirmed) FROM rounds)",
+            earlier.confirmed,
+        )
+        _insert(project, earlier, trials)
+
+
+def _insert(project: Project, finished: Round, trials: Mapping[int, Prediction]) -> int:
+    columns = finished._asdict() | {"id": None, "recipe": json.dumps(finished.recipe)}
+    number = project.write("INSERT INTO rounds VALUES (?, ?, ?, ?, ?, ?, ?)", *columns.values())
+    project.write_many(
+        f"INSERT INTO trials SELECT ?, id, ? {_IF_STILL_THERE}",
+        [(number, dump_marks(marks), key) for key, marks in trials.items()],
+    )
+    return number
 
 
 def store_predictions(project: Project, number: int, found: Mapping[int, Prediction]) -> None:

@@ -1,10 +1,12 @@
 """One round of learning: a model to score, a model to keep, and the files that they leave."""
 
+import logging
 import secrets
 import shutil
+import sqlite3
 import time
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -18,8 +20,10 @@ from crossling_ner.workbench.progress import remember_verdict
 from crossling_ner.workbench.project import Project
 from crossling_ner.workbench.review.teaching import examples_from_verdicts
 from crossling_ner.workbench.review.verdicts import verdict_state
-from crossling_ner.workbench.rounds import IS_CAREFUL, VERDICTS, Round
-from crossling_ner.workbench.worker import Report, Worker
+from crossling_ner.workbench.rounds import IS_CAREFUL, VERDICTS, Round, half_round
+from crossling_ner.workbench.worker import Report, Worker, WorkFailed
+
+logger = logging.getLogger(__name__)
 
 TRIAL_SENTENCES = 400
 """Reserved ones that are yet to be drawn. Two models are compared on them, unmarked."""
@@ -53,6 +57,17 @@ class Trainer:
         self._train = train
         self._worker = worker
         self._scorer = scorer
+        self._beside = ThreadPoolExecutor(1, "scorer")
+        self._comparing: list[Future] = []
+
+    @property
+    def is_comparing(self) -> bool:
+        """Whether the latest round still waits for the model that it is compared with."""
+        return not all(job.done() for job in self._comparing)
+
+    def close(self) -> None:
+        """Call once the workers are closed."""
+        self._beside.shutdown()
 
     def use_base(self, recipe: dict[str, Any]) -> None:
         """Store a round in which the base of `recipe` picks and is scored, as it came."""
@@ -65,38 +80,41 @@ class Trainer:
 
     def learn(self, recipe: dict[str, Any], report: Report) -> None:
         """Train on the answers so far, and store the round: all of it or, after an error, none."""
-        self._remove_drafts()
-        try:
-            self._learn(recipe, report)
-        finally:
-            self._remove_drafts()
-
-    def _learn(self, recipe: dict[str, Any], report: Report) -> None:
+        wait(self._comparing)
         project, started = self._project, time.monotonic()
         with project.transaction():
             since, confirmed = last_answer(project), confirmed_sentences(project)
             tried, verdicts = self._trial_sentences(), {VERDICTS: verdict_state(project)}
-        name = f"{secrets.token_hex(4)}.xner"
-        learned = Round(0, since, len(confirmed), len(confirmed), recipe | verdicts, name, 0.0)
-        with ThreadPoolExecutor(1) as beside:
-            scoring = beside.submit(self._scored_rounds, learned, confirmed, tried, recipe)
+        learned = Round(0, since, len(confirmed), len(confirmed), recipe | verdicts, "", 0.0)
+        self._remove_drafts()
+        scoring = self._beside.submit(self._trial, confirmed, tried, recipe)
+        try:
             examples = [*examples_of(confirmed), *examples_from_verdicts(project)]
             lesson = Lesson(examples, self._untagged("true"), **recipe)
             draft = self._draft(self._worker, lesson, report)
             picks = self._worker.call(modelling.pick, str(draft), self._pool(since), _PICKS)
             if modelling.is_careful_base(lesson.base):
-                is_careful = self._worker.call(modelling.has_careful_half, str(draft))
-                learned = learned._replace(recipe=learned.recipe | {IS_CAREFUL: is_careful})
-            *earlier, (_, trial) = scoring.result()
+                learned.recipe[IS_CAREFUL] = self._worker.call(
+                    modelling.has_careful_half, str(draft)
+                )
+            trial = scoring.result()
+            self._keep(draft, learned._replace(seconds=time.monotonic() - started), trial, picks)
+        finally:
+            wait([scoring])
+            self._remove_drafts()
+        held_out = [sentence.id for sentence in confirmed if sentence.held_out]
+        if len(confirmed) >= _FEWEST_TO_COMPARE and not half_round(project, learned, held_out):
+            self._comparing = [
+                self._beside.submit(self._compare, learned, confirmed, tried, recipe)
+            ]
 
+    def _keep(self, draft: Path, learned: Round, trial: Trial, picks: Trial) -> None:
+        project = self._project
         superseded = [r.model for r in rounds.all_rounds(project) if r.trained_on and r.model]
-        model = draft.replace(project.models / name)
+        model = draft.replace(project.models / f"{secrets.token_hex(4)}.xner")
         try:
             with project.transaction():
-                for half, its_trial in earlier:
-                    rounds.store_round(project, half, its_trial, {})
-                learned = learned._replace(seconds=time.monotonic() - started)
-                rounds.store_round(project, learned, trial, picks)
+                rounds.store_round(project, learned._replace(model=model.name), trial, picks)
                 remember_verdict(project)
         except Exception:
             model.unlink()
@@ -108,31 +126,37 @@ class Trainer:
                 with suppress(OSError):  # Windows keeps a file that is being downloaded
                     old.unlink()
 
-    def _scored_rounds(
+    def _compare(
         self,
         learned: Round,
         confirmed: Sequence[Confirmed],
         tried: Mapping[int, str],
         recipe: Mapping[str, Any],
-    ) -> list[tuple[Round, Trial]]:
+    ) -> None:
         """
-        The trial of `learned`. Before it comes one of the first half of the answers, if no earlier
-        round will serve to compare with, as after a change of types or a file of tagged sentences.
+        Store a round of the first half of the answers, since no earlier one will serve to compare
+        with, as after a change of types or a file of tagged sentences. Only the advice waits.
         """
-        held_out = [sentence.id for sentence in confirmed if sentence.held_out]
-        parts = [(learned, confirmed)]
-        is_worth_comparing = len(confirmed) >= _FEWEST_TO_COMPARE
-        if is_worth_comparing and not rounds.half_round(self._project, learned, held_out):
+        try:
             first = self._in_first_order(confirmed)[: len(confirmed) // 2]
-            half = learned._replace(trained_on=len(first), confirmed=len(first), model="")
-            parts.insert(0, (half, first))
-        untagged, scored = self._untagged("NOT reserved"), []
-        for part, sentences in parts:
-            examples = examples_of([s for s in sentences if not s.held_out])
-            if part is learned or any(example.marks for example in examples):
-                draft = self._draft(self._scorer, Lesson(examples, untagged, **recipe), _ignore)
-                scored.append((part, self._scorer.call(modelling.read, str(draft), tried)))
-        return scored
+            trial = self._trial(first, tried, recipe)
+            with self._project.transaction():
+                half = learned._replace(trained_on=len(first), confirmed=len(first))
+                rounds.store_earlier_round(self._project, half, trial)
+                remember_verdict(self._project)
+        except (WorkFailed, sqlite3.OperationalError) as error:  # the advice does without
+            logger.debug("No model to compare with: %s", error)
+        finally:
+            self._remove_drafts()
+
+    def _trial(
+        self, confirmed: Sequence[Confirmed], tried: Mapping[int, str], recipe: Mapping[str, Any]
+    ) -> Trial:
+        """What a model of the answers that are not held out finds in the `tried` sentences."""
+        examples = examples_of([sentence for sentence in confirmed if not sentence.held_out])
+        lesson = Lesson(examples, self._untagged("NOT reserved"), **recipe)
+        draft = self._draft(self._scorer, lesson, _ignore)
+        return self._scorer.call(modelling.read, str(draft), tried)
 
     def _draft(self, worker: Worker, lesson: Lesson, report: Report) -> Path:
         stem = self._project.models / secrets.token_hex(4)

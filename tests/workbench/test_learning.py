@@ -98,6 +98,9 @@ def test_a_tagged_file_gets_a_model_of_half_its_size_to_compare_with(user):
     user.add_tagged(MARKS)
     user.send("POST", "learn")
     assert user.settled()["trained_on"] == 120
+    wait_until(lambda: not user.learning()["is_comparing"])
+    assert user.learning()["trained_on"] == 120
+    assert user.http.get("/downloads/model.xner").status_code == 200
     progress = user.get("progress")
     assert [point["sentences"] for point in progress["curve"]][-2:] == [60, 120]
 

@@ -30,6 +30,7 @@ interface Status {
     unlearned: number;
     has_new_verdicts: boolean;
     ready: boolean;
+    is_comparing: boolean;
   };
   careful: { state: CarefulState; share: number; error: string | null };
 }

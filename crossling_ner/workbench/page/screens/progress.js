@@ -31,13 +31,14 @@ export function progressScreen(main, signal) {
     /** @type {Progress} */
     const progress = await send("GET", "progress");
     const { verdict, headline, detail } = progress.advice;
+    const isUndecided = verdict === "pays" && status.learning.is_comparing;
     const next = NEXT_STEPS[verdict] ?? ["#/mark", "Carry on marking"];
     fill(
       report,
       make(
         "section",
         { className: "advice stack" },
-        make("h1", {}, headline),
+        make("h1", {}, isUndecided ? "Working out whether more marking pays…" : headline),
         make("p", {}, detail),
         box("line", make("a", { className: "button primary", href: next[0] }, next[1]), learn),
       ),
@@ -52,7 +53,7 @@ export function progressScreen(main, signal) {
   const canLearn = () =>
     status.learning.ready && status.learning.unlearned > 0 && status.learning.state !== "training";
   watchPart(canLearn, () => learn.toggleAttribute("hidden", !canLearn()), signal);
-  watchPart(() => [status.learning.round, status.counts], show, signal);
+  watchPart(() => [status.learning.round, status.learning.is_comparing, status.counts], show, signal);
 }
 
 /** @param {Progress} progress */
