@@ -18,7 +18,7 @@ from annotate_server import Server, running_server
 from large_project import ARTICLES, articles, tagged_rows
 from playwright.sync_api import sync_playwright
 
-SECONDS_BETWEEN_ANSWERS = 0.4
+SECONDS_BETWEEN_ANSWERS = 0.6  # the page takes an answer in the first 0.4 for a double press
 
 PRESS_ENTER = """() => new Promise((done) => {
   const start = performance.now();
@@ -43,7 +43,7 @@ def answer_while_training(server: Server) -> list[float]:
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.goto(server.address)
-        page.wait_for_selector(".sentence")
+        page.wait_for_selector(".primary[aria-disabled=false]")
         server.send("POST", "learn")
         times = []
         while server.learning()["state"] == "training":

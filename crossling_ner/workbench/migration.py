@@ -5,6 +5,8 @@ import sqlite3
 from collections import defaultdict
 from pathlib import Path
 
+from crossling_ner.workbench.marks import dump_marks
+
 PROJECT_FORMAT = 2
 
 _SCHEMA = Path(__file__).with_name("schema.sql")
@@ -26,6 +28,7 @@ def upgrade(connection: sqlite3.Connection, version: int) -> None:
     connection.executescript(f"BEGIN IMMEDIATE; {columns} {_SCHEMA.read_text('utf-8')}")
     if version == 1:
         _infer_types_of_answers(connection, _renew_choices(connection))
+        _gather_readings(connection)
     connection.execute(f"PRAGMA user_version = {PROJECT_FORMAT}")
 
 
@@ -40,6 +43,18 @@ def _renew_choices(connection: sqlite3.Connection) -> list[str]:
         choices.pop("base", None)
     connection.execute("REPLACE INTO settings VALUES ('choices', ?)", [json.dumps(choices)])
     return choices["types"]
+
+
+def _gather_readings(connection: sqlite3.Connection) -> None:
+    """Format 1 read single sentences. Its findings fill the table until a model reads again."""
+    found: dict[int, list[tuple]] = defaultdict(list)
+    for document, place, marks in connection.execute(
+        "SELECT document, start, marks FROM places JOIN predictions USING (sentence) "
+        "ORDER BY document, start"
+    ):
+        found[document] += [(place + m[0], place + m[1], *m[2:]) for m in json.loads(marks)]
+    rows = ((document, dump_marks(marks)) for document, marks in found.items())
+    connection.executemany("INSERT INTO readings VALUES (?, 0, ?)", rows)
 
 
 def _infer_types_of_answers(connection: sqlite3.Connection, types: list[str]) -> None:

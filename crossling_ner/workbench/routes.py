@@ -18,6 +18,7 @@ from crossling_ner.errors import UserError
 from crossling_ner.serving.http import json_response, read_json
 from crossling_ner.workbench import answers, intake, type_changes
 from crossling_ner.workbench.bench import Workbench
+from crossling_ner.workbench.parameters import id_in, number_in
 from crossling_ner.workbench.progress import report_progress
 from crossling_ner.workbench.project import PROJECT_FILE, Conflict, NotFound, explain_failure
 from crossling_ner.workbench.questions import Unclear
@@ -141,7 +142,7 @@ class Routes:
             return None
 
     def _remove_file(self, request: Request) -> Any:
-        intake.remove_file(self._project, _kind(request), _id(request))
+        intake.remove_file(self._project, _kind(request), id_in(request))
         return {}
 
     def _next(self, request: Request) -> Any:
@@ -157,14 +158,14 @@ class Routes:
 
     def _search(self, request: Request) -> Any:
         query, status, entity_type = _query(request, "query", "status", "type")
-        return search(self._project, query, status, entity_type, _offset(request))
+        return search(self._project, query, status, entity_type, number_in(request, "offset"))
 
     def _sentence(self, request: Request) -> Any:
-        return view_sentence(self._project, self._bench.premarker, _id(request))
+        return view_sentence(self._project, self._bench.premarker, id_in(request))
 
     def _answer(self, request: Request) -> Any:
         given = (request.state.body.get(key) for key in ("status", "marks", "revision", "types"))
-        return {"revision": answers.answer(self._project, _id(request), *given)}
+        return {"revision": answers.answer(self._project, id_in(request), *given)}
 
     def _answer_offer(self, request: Request) -> Any:
         self._bench.careful.answer(request.state.body.get("wanted"))
@@ -189,19 +190,5 @@ def _kind(request: Request) -> str:
     return kind
 
 
-def _id(request: Request) -> int:
-    given = request.path_params["id"]
-    if not (given.isdecimal() and len(given) < 18):
-        raise NotFound("there is nothing with that id; reload the page")
-    return int(given)
-
-
 def _query(request: Request, *names: str) -> list[str]:
     return [request.query_params.get(name, "") for name in names]
-
-
-def _offset(request: Request) -> int:
-    offset = request.query_params.get("offset", "0")
-    if not (offset.isdecimal() and len(offset) < 10):
-        raise UserError('"offset" must be a whole number from 0')
-    return int(offset)

@@ -20,13 +20,13 @@ expect.set_options(timeout=30_000)
 COMMAND = ["-m", "crossling_ner", "annotate"]
 STAND_IN = ["-m", "tests.workbench.stand_ins"]
 
-MIDDLE_OF = """(sentence, [start, end]) => {
+BOX_OF = """(sentence, [start, end]) => {
   const text = sentence.querySelector("p").firstChild, range = new Range();
   const units = (offset) => [...text.data].slice(0, offset).join("").length;
   range.setStart(text, units(start));
   range.setEnd(text, units(end));
   const { x, y, width, height } = range.getClientRects()[0];
-  return [x + width / 2, y + height / 2];
+  return { left: x, right: x + width, middle: [x + width / 2, y + height / 2] };
 }"""
 
 
@@ -47,6 +47,8 @@ class Server:
         return User(client)
 
     def kill(self):
+        if self.process is None:
+            return
         self.process.kill()
         self.process.wait()
         self.process.stdout.close()
@@ -75,11 +77,29 @@ class Tab:
         """Press a key that leads to another sentence, and wait for it."""
         desk = self.page.locator(".desk")
         before = desk.get_attribute("data-sentence") or "none"
+        self.glance()
         self.press(key)
         expect(desk).not_to_have_attribute("data-sentence", before)
 
+    def glance(self):
+        """Wait until the sentence has been shown long enough to be answered."""
+        self.page.wait_for_function("() => !document.querySelector('.desk [aria-disabled=true]')")
+
+    def selected(self):
+        return self.page.locator(".said bdi").text_content()
+
     def place(self, start, end):
-        return self.sentence.evaluate(MIDDLE_OF, [start, end])
+        return self.sentence.evaluate(BOX_OF, [start, end])["middle"]
+
+    def edge(self, letter, side):
+        """How far across the screen the `left` or `right` of a letter is."""
+        return self.sentence.evaluate(BOX_OF, [letter, letter + 1])[side]
+
+    def drag_handle(self, edge, to):
+        """Sideways, at the handle's own height, which is above the letters."""
+        box = self.page.locator(f".handle.{edge}").bounding_box()
+        height = box["y"] + box["height"] / 2
+        self.drag((box["x"] + box["width"] / 2, height), (to, height))
 
     def drag(self, origin, target):
         self.page.mouse.move(*origin)

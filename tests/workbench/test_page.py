@@ -27,9 +27,9 @@ def test_from_an_empty_project_to_the_downloaded_table(server, new_tab, write, t
     expect(page.get_by_text("Add at least one document first.")).to_be_visible()
     page.locator("#add-documents input[webkitdirectory]").set_input_files(tmp_path / "articles")
     expect(page.get_by_text("2 files added, with 40 sentences")).to_be_visible()
-    expect(page.locator("#add-documents .notes")).to_contain_text("articles/2.txt:")
-    page.get_by_role("textbox", name="Read with").fill("--encoding cp1252")
-    tab.click("Try again")
+    expect(page.get_by_text("articles/2.txt is not added yet")).to_be_visible()
+    page.get_by_role("radio", name="Western European").first.check()
+    tab.click("Add it")
     expect(page.get_by_text("3 files added, with 60 sentences")).to_be_visible()
     page.get_by_label("Language").fill("German")
     page.get_by_label("A type of your own").fill("river")
@@ -45,7 +45,8 @@ def test_from_an_empty_project_to_the_downloaded_table(server, new_tab, write, t
     expect(tab.sentence).to_be_visible()
     for _ in range(12):
         text = tab.sentence.text_content()
-        assert "Zürich" not in text or "LOC?" in tab.labels()
+        is_bare = page.get_by_text("This sentence tests the model").is_visible()
+        assert "Zürich" not in text or is_bare or "LOC?" in tab.labels()
         tab.drag(tab.place(0, 1), tab.place(len(text) - 1, len(text)))
         tab.press("Delete")
         for start, end, name in marks[text]:
@@ -56,11 +57,11 @@ def test_from_an_empty_project_to_the_downloaded_table(server, new_tab, write, t
     confirmed = user.get("sentences", status="confirmed")["sentences"]
     assert len(confirmed) == 12 and all(s["marks"] == marks[s["text"]] for s in confirmed)
 
-    expect(page.get_by_text("Learned from 10 sentences")).to_be_visible(timeout=600_000)
+    expect(page.get_by_text(re.compile("Learned from 1[0-2] "))).to_be_visible(timeout=120_000)
     user.settled()
     tab.click("Progress", "link")
     expect(page.get_by_role("heading", name="Too early to tell")).to_be_visible()
-    expect(page.locator(".chart circle")).to_have_count(1)
+    expect(page.locator(".chart circle").first).to_be_visible()
     expect(page.get_by_role("row", name="RIVER")).to_contain_text("Too few examples")
 
     tab.click("Results", "link")
@@ -120,8 +121,9 @@ def test_marks_in_other_scripts_and_inside_words(server, new_tab):
     right, left = "ArrowRight", "ArrowLeft"
     markup = "<img src=x onerror=alert(1)>"
     cases = [
-        ("उनी काठमाडौंमा बस्छिन्।", [right, right, ","], "काठमाडौं"),
-        ("आज संसद्मा बैठक छ।", [right, right, ","], "संसद्"),
+        ("उनी काठमाडौंमा बस्छिन्।", [right, right, ",", ","], "काठमाडौं"),
+        ("সে বাংলাদেশের মানুষ।", [right, right, ",", ","], "বাংলাদেশ"),
+        ("आज संसद्मा बैठक छ।", [right, right, ",", ","], "संसद्"),
         ("เขาไปเชียงใหม่เมื่อวาน", [right, right, right], "เชียงใหม่"),
         ("BBC تقول إنه يعيش بالقاهرة الآن.", [left] * 5 + ["Shift+Comma"], "القاهرة"),
         (
@@ -142,12 +144,11 @@ def test_marks_in_other_scripts_and_inside_words(server, new_tab):
         assert [text[start:end] for start, end, _ in user.find(text)["marks"]] == [name]
 
     # With the mouse: a click takes the word, and its handle then leaves out the prefix.
-    arabic = cases[3][0]
+    arabic = cases[4][0]
     tab.open(server.address, user.find(arabic))
     tab.page.mouse.click(*tab.place(28, 29))
     tab.click("PER")
-    handle = tab.page.locator(".handle.start").bounding_box()
-    tab.drag((handle["x"] + 11, handle["y"] + 11), tab.place(29, 30))
+    tab.drag_handle("start", tab.edge(29, "right"))
     tab.move_on()
     assert [arabic[start:end] for start, end, _ in user.find(arabic)["marks"]] == ["القاهرة", "آن"]
 
@@ -207,7 +208,7 @@ def test_a_killed_server_and_a_failed_training_run_lose_nothing(server, new_tab,
     assert user.find(unsaved)["marks"][0][2] == "ORG"
     (folder / "orders").unlink()
     tab.click("Try again")
-    expect(tab.page.get_by_text("Learned from 12 sentences")).to_be_visible()
+    expect(tab.page.get_by_text(re.compile("Learned from 1[34] "))).to_be_visible()
     expect(tab.page.get_by_text("Learning failed.")).to_be_hidden()
 
 

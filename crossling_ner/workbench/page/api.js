@@ -4,10 +4,12 @@ export class Refusal extends Error {
   /**
    * @param {string} message
    * @param {number} status HTTP's, or 0 if the server did not answer.
+   * @param {Question} [question] whose answer would lift the refusal of a file.
    */
-  constructor(message, status) {
+  constructor(message, status, question) {
     super(message);
     this.status = status;
+    this.question = question;
   }
 }
 
@@ -34,6 +36,7 @@ export async function send(method, route, body) {
   throw new Refusal(
     answer.error ?? "something went wrong; the terminal says more",
     response.status,
+    answer.question,
   );
 }
 

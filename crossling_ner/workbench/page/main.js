@@ -1,6 +1,8 @@
 // Shows the screen that the address names, and keeps the top of the page up to date.
 
 import { activity } from "./activity.js";
+import { takeDrops } from "./adding/dropping.js";
+import { intakeChanges, intakes, isAddingFiles } from "./adding/intake.js";
 import { explain, Refusal } from "./api.js";
 import { fill, make } from "./dom.js";
 import { resultsScreen } from "./review/results.js";
@@ -59,7 +61,9 @@ function showHeader() {
   find("#project").textContent = status.project;
   find("#all-projects").hidden = !/\/projects\/[^/]+\/$/.test(location.pathname);
   find("nav").hidden = !status.settings.language;
-  fill(find("#activity"), ...activity());
+  const isStuck = Object.values(intakes).some(({ needsAttention }) => needsAttention);
+  const adding = isAddingFiles() ? "Adding files…" : isStuck && "Some files are not added";
+  fill(find("#activity"), adding && make("a", { href: "#/start" }, adding), ...activity());
 }
 
 async function pause() {
@@ -82,6 +86,8 @@ watchStatus(() => {
   if (status.identity !== identity) location.replace(location.pathname);
 });
 watchPart(() => [status.settings.language, status.learning, status.careful], showHeader);
+intakeChanges.addEventListener("change", showHeader);
+takeDrops();
 window.addEventListener("hashchange", showScreen);
 showScreen();
 for (;;) {

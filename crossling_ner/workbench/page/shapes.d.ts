@@ -58,11 +58,31 @@ interface Sentence {
   revision: number;
   marks: Mark[];
   suggestions: Mark[];
+  unchecked_types: string[];
+  carried: { earlier_text: string; untouched: Mark[]; touched: Mark[] } | null;
+  held_out: boolean;
   read: boolean;
   document: string;
   before: string;
   after: string;
   previous: number | null;
+  following: number | null;
+}
+
+interface Revisits {
+  types: string[];
+  sentences: number[];
+}
+
+interface Question {
+  option: string;
+  prompt: string;
+  choices: { value: string; label: string; preview: string }[];
+}
+
+interface TypeUses {
+  uses: Record<string, { marks: number; listed: number }>;
+  latest_change: { id: number; old: string; new: string | null; merged: boolean } | null;
 }
 
 interface FoundSentences {

@@ -10,6 +10,7 @@ from starlette.routing import Route
 from crossling_ner.errors import UserError
 from crossling_ner.tagging.names.linking import read_register
 from crossling_ner.workbench.bench import Workbench
+from crossling_ner.workbench.parameters import id_in, number_in
 from crossling_ner.workbench.project import Conflict, NotFound
 from crossling_ner.workbench.review.downloads import checked_model, make_download
 from crossling_ner.workbench.review.listing import Selection
@@ -31,12 +32,12 @@ def review_routes(bench: Workbench, route: MakeRoute) -> list[Route]:
         route("PUT", "/api/names/{entity:path}", answers.judge),
         route("GET", "/api/mentions/{entity:path}", answers.mentions),
         route("GET", "/api/missed", answers.missed),
-        route("DELETE", "/api/verdicts/{id:int}", answers.undo),
+        route("DELETE", "/api/verdicts/{id}", answers.undo),
         route("POST", "/api/spreadsheet", answers.take_table),
         route("GET", "/api/registers", answers.registers),
         route("POST", "/api/registers", answers.add_register),
         route("PUT", "/api/registers", answers.use_geonames),
-        route("DELETE", "/api/registers/{id:int}", answers.remove_register),
+        route("DELETE", "/api/registers/{id}", answers.remove_register),
         route("GET", "/api/registers/{column}", answers.search_register),
         route("GET", "/api/model", answers.model),
         route("GET", "/downloads/{file}", answers.download),
@@ -54,18 +55,20 @@ class _Answers:
         wanted = Selection(
             *(given.get(key, "") for key in ("query", "type", "status")),
             given.get("order", "count"),
-            _number(request, "least_count", 0),
-            _number(request, "most_confidence", 100),
+            number_in(request, "least_count", 0),
+            number_in(request, "most_confidence", 100),
         )
         if "as_it_is" not in given:
             self._results.refresh()
-        return self._results.names(wanted, _number(request, "offset", 0))
+        return self._results.names(wanted, number_in(request, "offset", 0))
 
     def name(self, request: Request) -> Any:
         return self._results.name(request.path_params["entity"])
 
     def mentions(self, request: Request) -> Any:
-        return self._results.mentions(request.path_params["entity"], _number(request, "offset", 0))
+        return self._results.mentions(
+            request.path_params["entity"], number_in(request, "offset", 0)
+        )
 
     def missed(self, request: Request) -> Any:
         return self._results.missed(request.query_params.get("query", ""))
@@ -77,7 +80,7 @@ class _Answers:
         return self._results.add_name(request.state.body)
 
     def undo(self, request: Request) -> Any:
-        return self._results.undo(request.path_params["id"])
+        return self._results.undo(id_in(request))
 
     def take_table(self, request: Request) -> Any:
         name = request.query_params.get("name", "")
@@ -102,7 +105,7 @@ class _Answers:
         return self._registers.describe()
 
     def remove_register(self, request: Request) -> Any:
-        self._registers.remove(request.path_params["id"])
+        self._registers.remove(id_in(request))
         return self._registers.describe()
 
     def search_register(self, request: Request) -> Any:
@@ -133,10 +136,3 @@ class _Answers:
     def _relearn_after(self, error: UserError) -> None:
         if isinstance(error, Conflict):
             self._bench.learner.learn_now()
-
-
-def _number(request: Request, key: str, default: int) -> int:
-    given = request.query_params.get(key, str(default))
-    if not (given.isdecimal() and len(given) < 10):
-        raise UserError(f'"{key}" must be a whole number from 0')
-    return int(given)

@@ -1,6 +1,6 @@
 // The marks on one sentence while the user works on them. Knows nothing of the screen.
 
-import { lettersOf, wordsOf } from "./segments.js";
+import { bareLettersOf, lettersOf, wordsOf } from "./segments.js";
 
 /** @typedef {Stretch & { type: string, suggested: boolean }} DraftMark */
 
@@ -9,13 +9,22 @@ const overlap = (/** @type {Stretch} */ a, /** @type {Stretch} */ b) =>
 
 /**
  * @param {Sentence} sentence
- * @returns {DraftMark[]} its confirmed marks, or else the suggestions for it.
+ * @returns {DraftMark[]} the user's own marks on it, and the suggestions.
  */
-export function firstMarks(sentence) {
-  const suggested = sentence.status !== "confirmed";
-  const marks = suggested ? sentence.suggestions : sentence.marks;
-  return marks.map(([start, end, type]) => ({ start, end, type, suggested }));
+function firstMarks({ marks, suggestions, carried }) {
+  const drafted = (/** @type {Mark[]} */ given, /** @type {boolean} */ suggested) =>
+    given.map(([start, end, type]) => ({ start, end, type, suggested }));
+  return [
+    ...drafted(carried?.untouched ?? marks, false),
+    ...drafted(carried?.touched ?? suggestions, true),
+  ].sort((a, b) => a.start - b.start);
 }
+
+/**
+ * @param {DraftMark[]} marks
+ * @returns {Mark[]} as the server takes them.
+ */
+export const plainMarks = (marks) => marks.map(({ start, end, type }) => [start, end, type]);
 
 export class Draft {
   /** @type {Stretch | null} */
@@ -28,11 +37,19 @@ export class Draft {
     this.sentence = sentence;
     this.words = wordsOf(sentence.text);
     this.letters = lettersOf(sentence.text);
+    this.bareLetters = bareLettersOf(sentence.text, this.letters);
     this.marks = firstMarks(sentence);
   }
 
   get isChanged() {
     return this.#earlier.length > 0;
+  }
+
+  /** Whether the sentence is confirmed, and the user has since left other marks on it. */
+  get hasUnsavedChanges() {
+    const { status, marks } = this.sentence;
+    const differs = JSON.stringify(plainMarks(this.marks)) !== JSON.stringify(marks);
+    return status === "confirmed" && this.isChanged && differs;
   }
 
   /** The mark that is selected, neither more nor less. */
@@ -80,13 +97,14 @@ export class Draft {
   nudge(edge, step, by) {
     const from = this.selection?.[edge];
     if (from === undefined) return this.move(step);
-    const edges = this[by].map((segment) => segment[edge]);
+    const edges = this.#segments(edge, by).map((segment) => segment[edge]);
     const to = step > 0 ? edges.find((at) => at > from) : edges.findLast((at) => at < from);
     if (to !== undefined) this.setEdge(edge, to);
   }
 
   /**
-   * If a mark is selected, it grows or shrinks with the selection.
+   * If a mark is selected, it grows or shrinks with the selection. It never grows over another:
+   * the selection goes on alone, and choosing a type then joins them.
    * @param {"start" | "end"} edge
    * @param {number} position
    */
@@ -96,7 +114,26 @@ export class Draft {
     if (resized.start >= resized.end) return;
     const mark = this.selectedMark;
     this.selection = resized;
-    if (mark) this.mark(mark.type);
+    if (mark && this.marksOver(resized).length === 1) this.mark(mark.type);
+  }
+
+  /**
+   * The letters that a handle may be dragged to. A mark's stop at its neighbours.
+   * @param {"start" | "end"} edge
+   */
+  stopsFor(edge) {
+    const { selection, selectedMark } = this;
+    return this.#segments(edge, "letters").filter((letter) => {
+      const resized = { ...(selection ?? letter), [edge]: letter[edge] };
+      const isFree = !selectedMark || this.marksOver(resized).length === 1;
+      return resized.start < resized.end && isFree;
+    });
+  }
+
+  /** @returns a function that makes one step of all the changes since this call, for `undo`. */
+  beginGesture() {
+    const steps = this.#earlier.length;
+    return () => this.#earlier.splice(steps + 1);
   }
 
   /**
@@ -121,6 +158,16 @@ export class Draft {
   undo() {
     this.marks = this.#earlier.pop() ?? this.marks;
     this.selection = null;
+  }
+
+  /**
+   * @param {"start" | "end"} edge
+   * @param {"words" | "letters"} by
+   * @returns {Stretch[]}
+   */
+  #segments(edge, by) {
+    if (by === "words" || edge === "start") return this[by];
+    return [...this.letters, ...this.bareLetters].sort((a, b) => a.end - b.end);
   }
 
   #unselected() {

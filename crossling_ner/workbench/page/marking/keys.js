@@ -24,6 +24,7 @@ const KEYS = [
   [[",", "."], "move its end by a letter"],
   [["Shift", ",", "."], "move its start by a letter"],
   [["Delete"], "remove the mark"],
+  [["B", "F"], "go back or forward through your answers"],
   [["/"], "search"],
 ];
 

@@ -61,7 +61,7 @@ export class SentenceView {
    */
   #boxes(stretch, className) {
     const origin = this.element.getBoundingClientRect();
-    const isRightToLeft = directionOf(this.#draft.textOf(stretch)) === "rtl";
+    const isRightToLeft = this.#runsRightToLeft(stretch);
     return joinTouching(this.#rectangles(stretch)).map(({ x, y, width, height }) => {
       const element = box(className);
       element.dir = isRightToLeft ? "rtl" : "ltr";
@@ -73,12 +73,46 @@ export class SentenceView {
     });
   }
 
-  /** @param {Stretch} stretch */
+  /**
+   * A letter and its vowel sign are drawn as one, so the letter alone is shown as half of that.
+   * @param {Stretch} stretch
+   */
   #rectangles({ start, end }) {
+    const divided = this.#draft.letters.find((letter) => letter.start < end && end < letter.end);
+    if (!divided) return this.#measure(start, end);
+    const halves = this.#measure(divided.start, divided.end).map(({ x, y, width, height }) => {
+      const left = this.#runsRightToLeft(divided) ? x + width / 2 : x;
+      return new DOMRect(left, y, width / 2, height);
+    });
+    return [...this.#measure(start, divided.start), ...halves];
+  }
+
+  /**
+   * @param {number} start
+   * @param {number} end
+   */
+  #measure(start, end) {
     const range = new Range();
     range.setStart(this.#text, this.#units[start]);
     range.setEnd(this.#text, this.#units[end]);
     return [...range.getClientRects()].filter(({ width }) => width > 0.5);
+  }
+
+  /** @param {Stretch} stretch punctuation alone runs as its sentence does. */
+  #runsRightToLeft(stretch) {
+    const text = this.#draft.textOf(stretch);
+    return (/[\p{L}\p{N}]/u.test(text) ? directionOf(text) : this.element.dir) === "rtl";
+  }
+
+  /**
+   * Where on the screen a letter starts or ends.
+   * @param {Stretch} letter
+   * @param {"start" | "end"} edge
+   */
+  #pointAt(letter, edge) {
+    const { left, right, top, height } = this.#rectangles(letter).at(-1) ?? new DOMRect(-1e6);
+    const isLeft = (edge === "start") !== this.#runsRightToLeft(letter);
+    return { x: isLeft ? left : right, y: top + height / 2 };
   }
 
   /**
@@ -104,7 +138,7 @@ export class SentenceView {
     if (press.button !== 0) return;
     const handle = /** @type {Element} */ (press.target).closest(".handle");
     const drag = handle
-      ? this.#edgeDrag(handle.matches(".end") ? "end" : "start")
+      ? this.#edgeDrag(handle.matches(".end") ? "end" : "start", press)
       : this.#selectionDrag(press);
     this.element.setPointerCapture(press.pointerId);
     this.element.onpointermove = (event) => {
@@ -118,13 +152,23 @@ export class SentenceView {
   }
 
   /**
-   * A handle moves letter by letter.
+   * A handle moves letter by letter: its edge goes as far as the pointer has, to the nearest stop.
    * @param {"start" | "end"} edge
+   * @param {PointerEvent} press
    */
-  #edgeDrag(edge) {
+  #edgeDrag(edge, press) {
+    const draft = this.#draft;
+    const stops = draft
+      .stopsFor(edge)
+      .map((letter) => ({ position: letter[edge], ...this.#pointAt(letter, edge) }));
+    const origin = stops.find(({ position }) => position === draft.selection?.[edge]) ?? press;
+    const joinSteps = draft.beginGesture();
     return (/** @type {PointerEvent} */ event) => {
-      const letter = this.#nearest(this.#draft.letters, event);
-      if (letter) this.#draft.setEdge(edge, letter[edge]);
+      const [x, y] = [origin.x + event.x - press.x, origin.y + event.y - press.y];
+      const distances = stops.map((stop) => Math.abs(stop.x - x) + 2 * Math.abs(stop.y - y));
+      const nearest = stops[distances.indexOf(Math.min(...distances))];
+      if (nearest) draft.setEdge(edge, nearest.position);
+      joinSteps();
     };
   }
 

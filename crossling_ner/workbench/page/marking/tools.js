@@ -26,7 +26,7 @@ export function markingTools(draft, onChange) {
       { className: "type-button" },
     );
     const meaning = COMMON_TYPES.get(type);
-    choice.value = type;
+    choice.value = choice.title = type;
     fill(
       choice,
       position < 9 && make("kbd", { ariaHidden: "true" }, String(position + 1)),
@@ -67,24 +67,26 @@ export function markingTools(draft, onChange) {
     }
     remove.hidden = !selection || !draft.marksOver(selection).length;
     fine.hidden = !selection;
-    if (selection) {
-      const state = selectedMark ? ` is marked ${selectedMark.type}.` : ": choose its type.";
-      fill(said, make("bdi", {}, draft.textOf(selection)), state);
-    } else if (draft.marks.some((mark) => mark.suggested)) {
-      fill(
-        said,
-        "Dashed marks are suggestions. Correct any that are wrong, add what is missing, then accept.",
-      );
-    } else {
-      fill(
-        said,
-        "Click or drag over a name, then choose its type. Accept when none is left unmarked.",
-      );
-    }
+    if (!selection) return fill(said, hint(draft));
+    const covered = draft.marksOver(selection).length;
+    const choose = covered > 1 ? `: choose a type to join ${covered} marks.` : ": choose its type.";
+    const state = selectedMark ? ` is marked ${selectedMark.type}.` : choose;
+    fill(said, make("bdi", {}, draft.textOf(selection)), state);
   }
 
   return {
     element: box("tools", box("types", ...typeButtons), box("selected", said, fine, remove)),
     draw,
   };
+}
+
+/** @param {Draft} draft */
+function hint({ marks, sentence }) {
+  if (marks.some((mark) => mark.suggested)) {
+    return "Dashed marks are suggestions. Correct any that are wrong, add what is missing, then accept.";
+  }
+  if (sentence.held_out && sentence.status !== "confirmed" && status.settings.assist) {
+    return "This sentence tests the model, so nothing is suggested. Mark every name yourself.";
+  }
+  return "Click or drag over a name, then choose its type. Accept when none is left unmarked.";
 }

@@ -2,24 +2,39 @@
 
 import { status } from "../status.js";
 
-/** @import { Draft } from "./draft.js" */
+/** @import { Draft, DraftMark } from "./draft.js" */
+/** @typedef {{ revision: number, marks: DraftMark[], changesAnswer: boolean }} Unsent */
 
-const keyFor = (/** @type {Draft} */ { sentence }) =>
-  `${status.identity}:${sentence.id}:${sentence.revision}`;
+const prefix = () => `${status.identity}:unsent:`;
+
+/**
+ * @param {string} key
+ * @returns {Unsent | null}
+ */
+const read = (key) => JSON.parse(sessionStorage.getItem(key) ?? "null");
 
 /** @param {Draft} draft */
-export function keepUnsent(draft) {
-  if (draft.isChanged) sessionStorage.setItem(keyFor(draft), JSON.stringify(draft.marks));
-  else forgetUnsent(draft);
+export function keepUnsent({ sentence: { id, revision }, marks, isChanged, hasUnsavedChanges }) {
+  const unsent = { revision, marks, changesAnswer: hasUnsavedChanges };
+  if (isChanged) sessionStorage.setItem(prefix() + id, JSON.stringify(unsent));
+  else forgetUnsent(id);
 }
 
 /** @param {Draft} draft */
 export function restoreUnsent(draft) {
-  const kept = sessionStorage.getItem(keyFor(draft));
-  if (kept) draft.replaceMarks(JSON.parse(kept));
+  const kept = read(prefix() + draft.sentence.id);
+  if (kept?.revision !== draft.sentence.revision) return;
+  draft.replaceMarks(kept.marks.filter(({ type }) => status.settings.types.includes(type)));
 }
 
-/** @param {Draft} draft */
-export function forgetUnsent(draft) {
-  sessionStorage.removeItem(keyFor(draft));
+/** @param {number} sentence */
+export function forgetUnsent(sentence) {
+  sessionStorage.removeItem(prefix() + sentence);
+}
+
+/** The confirmed sentences that the user has changed, and left without accepting. */
+export function leftUnsaved() {
+  return Object.keys(sessionStorage)
+    .filter((key) => key.startsWith(prefix()) && read(key)?.changesAnswer)
+    .map((key) => Number(key.slice(prefix().length)));
 }

@@ -1,8 +1,8 @@
 // A download that waits for a whole table, shows that it is at work, and can be tried again.
 
+import { isAddingFiles } from "../adding/intake.js";
 import { explain, Refusal } from "../api.js";
 import { box, button, fill, make, outOf100 } from "../dom.js";
-import { isAddingFiles } from "../screens/files.js";
 import { status, watchStatus } from "../status.js";
 
 /** @import { Child } from "../dom.js" */

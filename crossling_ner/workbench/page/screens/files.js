@@ -1,29 +1,112 @@
-// Adding files to the project, and taking them out again.
+// The place where files of one kind are added, over a list of those in the project.
 
-import { Refusal, send, withQuery } from "../api.js";
+import { intakeChanges, intakes } from "../adding/intake.js";
+import { noteItem, questionForm } from "../adding/questions.js";
+import { send } from "../api.js";
 import { box, button, counted, fill, make } from "../dom.js";
 import { paged } from "../paging.js";
-import { refreshStatus, status } from "../status.js";
-
-/** @typedef {{ name: string, file: Blob }} Upload */
+import { outOfTouch, refreshStatus, status, watchPart } from "../status.js";
 
 const FILES_A_PAGE = 50;
-const HIDDEN_FILE = /(^|\/)(\.|~\$|thumbs\.db$|desktop\.ini$)/i;
-
-let sectionsAtWork = 0;
-
-export const isAddingFiles = () => sectionsAtWork > 0;
+const MOST_NOTES = 200;
 
 /**
- * The place where files of one kind are dropped or chosen, over a list of those added.
  * @param {FileKind} kind
  * @param {string} invitation
- * @param {{ type?: () => string }} [options] `type` is that of listed names that have none.
+ * @param {AbortSignal} signal
  */
-export function fileSection(kind, invitation, { type = () => "" } = {}) {
-  const unit = kind === "names" ? "name" : "sentence";
+export function fileSection(kind, invitation, signal) {
+  /** @param {boolean} webkitdirectory */
+  function chooser(webkitdirectory) {
+    const input = make("input", { type: "file", multiple: true, webkitdirectory, hidden: true });
+    input.onchange = () => {
+      const chosen = [...(input.files ?? [])];
+      input.value = "";
+      intakes[kind].add(
+        chosen.map((file) => ({ name: file.webkitRelativePath || file.name, file })),
+      );
+    };
+    return [
+      input,
+      button(webkitdirectory ? "Choose a folder" : "Choose files", () => input.click()),
+    ];
+  }
+
+  const zone = box(
+    "drop",
+    make("p", {}, invitation),
+    box("line", ...chooser(false), ...(kind === "documents" ? chooser(true) : [])),
+  );
+  zone.dataset.kind = kind;
+  return make("div", { id: `add-${kind}` }, zone, ...report(kind, signal), fileList(kind, signal));
+}
+
+/**
+ * How adding stands, and what the user should know or answer.
+ * @param {FileKind} kind
+ * @param {AbortSignal} signal
+ */
+function report(kind, signal) {
+  const intake = intakes[kind];
   const working = make("p", { className: "quiet", role: "status" });
-  const notes = make("ul", { className: "notes", role: "alert" });
+  const outcome = make("div", { className: "stack outcome", role: "alert" });
+
+  function interruption() {
+    const { waiting, lost } = intake;
+    const words = `Adding was interrupted, with ${counted(waiting.length || lost, "file")} still to go.`;
+    const advice = lost ? " Add them all again: none will count twice." : "";
+    const carryOn = !lost && button("Add the rest", () => intake.resume());
+    const giveUp = button(lost ? "Close" : "Leave them out", () => intake.abandon());
+    return box("notice warning", make("p", {}, words, advice), box("line", carryOn, giveUp));
+  }
+
+  function show() {
+    const { isBusy, done, waiting, lost, questions, notes, copies, others } = intake;
+    const total = done + waiting.length;
+    fill(working, isBusy && `Reading file ${Math.min(done + 1, total)} of ${total}…`);
+    if (isBusy) return fill(outcome);
+    fill(
+      outcome,
+      waiting.length + lost > 0 && interruption(),
+      questions.length > 0 && questionForm(intake),
+      noteList(notes, (note) => noteItem(intake, note)),
+      leftOut(copies, "already in the project"),
+      leftOut(others, "not a document"),
+    );
+  }
+
+  intakeChanges.addEventListener("change", show, { signal });
+  show();
+  return [working, outcome];
+}
+
+/**
+ * @template Item
+ * @param {Item[]} items
+ * @param {(item: Item) => HTMLElement} show
+ */
+function noteList(items, show) {
+  const more = items.length > MOST_NOTES && `and ${items.length - MOST_NOTES} more`;
+  const shown = [...items.slice(0, MOST_NOTES).map(show), more && make("li", {}, more)];
+  return items.length > 0 && make("ul", { className: "notes" }, ...shown);
+}
+
+/**
+ * @param {string[]} notes one for each file.
+ * @param {string} reason
+ */
+function leftOut(notes, reason) {
+  const summary = make("summary", {}, `${counted(notes.length, "file")} left out: ${reason}`);
+  const list = noteList(notes, (note) => make("li", {}, note));
+  return list && make("details", {}, summary, list);
+}
+
+/**
+ * @param {FileKind} kind
+ * @param {AbortSignal} signal
+ */
+function fileList(kind, signal) {
+  const unit = kind === "names" ? "name" : "sentence";
   const summary = make("summary");
   const list = box("files");
   /** @type {AddedFile[]} */
@@ -40,7 +123,7 @@ export function fileSection(kind, invitation, { type = () => "" } = {}) {
     const size = files.reduce((sum, file) => sum + file.size, 0);
     added.hidden = !files.length;
     fill(summary, `${counted(files.length, "file")} added, with ${counted(size, unit)}`);
-    await Promise.all([restart(), refreshStatus()]);
+    await restart();
   }
 
   /** @param {AddedFile} file */
@@ -48,7 +131,7 @@ export function fileSection(kind, invitation, { type = () => "" } = {}) {
     const remove = async () => {
       if (!confirm(`Take ${name} out of the project? Answers that you gave here are kept.`)) return;
       await send("DELETE", `files/${kind}/${id}`);
-      await showFiles();
+      await Promise.all([showFiles(), refreshStatus()]);
     };
     const amount = make("span", { className: "aside" }, counted(size, unit));
     return box(
@@ -59,126 +142,8 @@ export function fileSection(kind, invitation, { type = () => "" } = {}) {
     );
   }
 
-  /** @type {Upload[]} */
-  let refused = [];
-  const options = make("input", { placeholder: "--encoding cp1252", spellcheck: false });
-  const again = button("Try again", () => add(refused));
-  const retry = box(
-    "line",
-    make("label", { className: "quiet line" }, "Read with", options),
-    again,
-  );
-  retry.hidden = true;
-
-  /**
-   * @param {Upload[]} uploads
-   * @returns whether all of them were read.
-   */
-  async function add(uploads) {
-    const visible = uploads.filter(({ name }) => !HIDDEN_FILE.test(name));
-    const query = { options: options.value };
-    refused = [];
-    fill(notes);
-    sectionsAtWork += 1;
-    try {
-      for (const [done, upload] of visible.entries()) {
-        fill(working, `Reading file ${done + 1} of ${visible.length}…`);
-        const { added, said } = await sendFile(kind, upload, { ...query, type: type() });
-        if (!added) refused.push(upload);
-        notes.append(...said.map((note) => make("li", {}, note)));
-      }
-    } finally {
-      sectionsAtWork -= 1;
-      fill(working);
-    }
-    // The readers' advice names the options of the command line, which can then be typed here.
-    retry.hidden = !options.value && !/ \(?--[a-z]|`[a-z_]+`/.test(notes.textContent ?? "");
-    again.hidden = !refused.length;
-    await showFiles();
-    return !refused.length;
-  }
-
-  /** @param {boolean} webkitdirectory */
-  function chooser(webkitdirectory) {
-    const input = make("input", { type: "file", multiple: true, webkitdirectory, hidden: true });
-    input.onchange = async () => {
-      const chosen = [...(input.files ?? [])];
-      input.value = "";
-      await add(chosen.map((file) => ({ name: file.webkitRelativePath || file.name, file })));
-    };
-    return [
-      input,
-      button(webkitdirectory ? "Choose a folder" : "Choose files", () => input.click()),
-    ];
-  }
-
-  const zone = box(
-    "drop",
-    make("p", {}, invitation),
-    box("line", ...chooser(false), ...(kind === "documents" ? chooser(true) : [])),
-  );
-  zone.ondragover = (event) => {
-    event.preventDefault();
-    zone.classList.add("over");
-  };
-  zone.ondragleave = () => zone.classList.remove("over");
-  zone.ondrop = async (event) => {
-    event.preventDefault();
-    zone.classList.remove("over");
-    await add((await Promise.all([...(event.dataTransfer?.items ?? [])].map(dropped))).flat());
-  };
-
-  showFiles();
-  return { element: make("div", { id: `add-${kind}` }, zone, working, notes, retry, added), add };
-}
-
-/**
- * @param {FileKind} kind
- * @param {Upload} upload
- * @param {{ type: string, options: string }} query
- * @returns {Promise<{ added: boolean, said: string[] }>} with what the user should know about it.
- */
-async function sendFile(kind, { name, file }, query) {
-  const refusal = (/** @type {string} */ reason) => ({
-    added: false,
-    said: [reason.startsWith(name) ? reason : `${name}: ${reason}`],
-  });
-  if (file.size > status.largest_file) {
-    return refusal(`over the limit of ${status.largest_file / 2 ** 20} MB; split it`);
-  }
-  try {
-    const { notes } = await send("POST", withQuery(`files/${kind}`, { name, ...query }), file);
-    return { added: true, said: notes };
-  } catch (error) {
-    if (!(error instanceof Refusal) || error.status === 0) throw error;
-    return refusal(error.message);
-  }
-}
-
-/**
- * @param {DataTransferItem} item a file or a folder.
- * @returns {Promise<Upload[]>}
- */
-async function dropped(item) {
-  const entry = item.webkitGetAsEntry();
-  return entry ? filesUnder(entry) : [];
-}
-
-/**
- * @param {FileSystemEntry} entry
- * @returns {Promise<Upload[]>}
- */
-async function filesUnder(entry) {
-  if (entry.isFile) {
-    const source = /** @type {FileSystemFileEntry} */ (entry);
-    return [{ name: entry.fullPath.slice(1), file: await new Promise(source.file.bind(source)) }];
-  }
-  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
-  const uploads = [];
-  for (;;) {
-    /** @type {FileSystemEntry[]} A folder is read a batch at a time. */
-    const batch = await new Promise(reader.readEntries.bind(reader));
-    if (!batch.length) return uploads;
-    for (const child of batch) uploads.push(...(await filesUnder(child)));
-  }
+  const refresh = () => !intakes[kind].isBusy && !outOfTouch && showFiles();
+  intakeChanges.addEventListener("change", refresh, { signal });
+  watchPart(() => [status.settings.types, Boolean(outOfTouch)], refresh, signal);
+  return added;
 }

@@ -1,10 +1,10 @@
 // Setting a project up, and changing it later.
 
+import { intakes, isAddingFiles } from "../adding/intake.js";
 import { explain } from "../api.js";
 import { box, button, fill, make, menu, quiet } from "../dom.js";
-import { typeOptions } from "../entity-types.js";
 import { changeSettings, status, watchPart } from "../status.js";
-import { fileSection, isAddingFiles } from "./files.js";
+import { fileSection } from "./files.js";
 import { typeChooser } from "./type-chooser.js";
 
 /** @import { Child } from "../dom.js" */
@@ -38,7 +38,7 @@ export function startScreen(main, signal) {
       language.focus();
       return fill(missing, "Name the language first.");
     }
-    await types.addOwn();
+    if (!(await types.addOwn())) return fill(missing, "Mend or clear the new type's name first.");
     try {
       await changeSettings({ language: language.value });
     } catch (error) {
@@ -48,10 +48,6 @@ export function startScreen(main, signal) {
     else location.assign("#/mark");
   }
 
-  // A file that misses its target would otherwise open in place of this page.
-  for (const name of ["dragover", "drop"]) {
-    window.addEventListener(name, (event) => event.preventDefault(), { signal });
-  }
   fill(
     main,
     make("h1", {}, hasStarted ? "Your project" : "Find every name in your documents"),
@@ -59,7 +55,7 @@ export function startScreen(main, signal) {
       "You mark the names in a few hundred sentences. A model learns from you as you go, " +
         "and finds the rest. Your texts stay on the computer that runs this program.",
     ),
-    step(1, "Add your documents", documents()),
+    step(1, "Add your documents", documents(signal)),
     step(
       2,
       "Say what to look for",
@@ -69,7 +65,7 @@ export function startScreen(main, signal) {
     step(
       3,
       "Bring what you already have, if anything",
-      box("pair", nameList(signal), taggedFiles()),
+      box("pair", nameList(signal), taggedFiles(signal)),
     ),
     box(
       "go",
@@ -90,46 +86,36 @@ function step(number, title, ...contents) {
   return make("section", { className: "card stack" }, heading, ...contents);
 }
 
-function documents() {
-  const section = fileSection(
-    "documents",
-    "Drop files or a folder here: text, Word, PDF, web pages or spreadsheets.",
-  );
+/** @param {AbortSignal} signal */
+function documents(signal) {
+  const invitation =
+    "Drop files or a folder here: text, Word, PDF, web pages, spreadsheets or transcripts.";
   const pasted = make("textarea", { rows: 5, dir: "auto", ariaLabel: "Text to add" });
   const addPasted = async () => {
-    const upload = { name: "Pasted text.txt", file: new Blob([pasted.value]) };
-    if (await section.add([upload])) pasted.value = "";
+    // Under one name, each text could be taken for a new version of the last.
+    const opening = (pasted.value.match(/[\p{L}\p{M}\p{N}]{1,20}/gu) ?? []).slice(0, 4).join(" ");
+    const upload = { name: `Pasted text, ${opening}.txt`, file: new Blob([pasted.value]) };
+    if (await intakes.documents.add([upload])) pasted.value = "";
   };
   const form = box("stack", pasted, box("line", button("Add this text", addPasted)));
   return box(
     "stack",
-    section.element,
+    fileSection("documents", invitation, signal),
     make("details", {}, make("summary", {}, "Or paste some text"), form),
   );
 }
 
 /** @param {AbortSignal} signal */
 function nameList(signal) {
-  const typeChoice = make("label", { className: "quiet line" });
-  const type = () => typeChoice.querySelector("select")?.value ?? "";
-  const showTypes = () =>
-    fill(typeChoice, "Type", menu("Type of the listed names", typeOptions("as the list says")));
-  watchPart(() => status.settings.types, showTypes, signal);
-  const invitation = "Two columns, name and type. For names alone, choose their type first.";
-  return box(
-    "stack",
-    box("line spread", make("h3", {}, "A list of names"), typeChoice),
-    fileSection("names", invitation, { type }).element,
-  );
+  const invitation = "A name on each line, or a table of names and their types.";
+  return box("stack", make("h3", {}, "A list of names"), fileSection("names", invitation, signal));
 }
 
-function taggedFiles() {
+/** @param {AbortSignal} signal */
+function taggedFiles(signal) {
   const invitation = "From a spreadsheet, Label Studio, doccano, CoNLL and others.";
-  return box(
-    "stack",
-    box("line spread", make("h3", {}, "Sentences already tagged")),
-    fileSection("tagged", invitation).element,
-  );
+  const heading = make("h3", {}, "Sentences already tagged");
+  return box("stack", heading, fileSection("tagged", invitation, signal));
 }
 
 /** @param {AbortSignal} signal */
