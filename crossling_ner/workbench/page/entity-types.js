@@ -29,7 +29,7 @@ export function paint(element, type) {
 
 /** @param {string} type */
 export function typeLabel(type) {
-  return paint(make("bdi", { className: "type" }, type), type);
+  return paint(make("bdi", { className: "type", title: type }, type), type);
 }
 
 /**

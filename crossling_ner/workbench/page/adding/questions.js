@@ -39,9 +39,9 @@ export function questionForm(intake) {
     alike.length > 0 &&
       make(
         "label",
-        { className: "line quiet" },
+        { className: "quiet" },
         forAll,
-        `Do the same with the ${counted(alike.length, "other file")} that I would be asked this about`,
+        ` Do the same with the ${counted(alike.length, "other file")} that I would be asked this about`,
       ),
     box(
       "line",

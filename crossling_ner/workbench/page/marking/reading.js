@@ -24,9 +24,8 @@ export class Reading {
     this.element = box("reading", neighbour(before), sentence, neighbour(after));
     this.element.onscroll = () => this.#noteEnd();
     new ResizeObserver(() => {
-      // A notice has taken some of its room. Nothing moves while the user is marking.
-      const hasShrunk = this.element.clientHeight < this.#room;
-      if (hasShrunk && !sentence.querySelector(".selection")) this.fit();
+      // A notice, or a smaller window, may have hidden the end.
+      if (this.element.clientHeight < this.#room) this.fit();
       else this.#noteEnd();
     }).observe(this.element);
   }

@@ -33,7 +33,8 @@ export function reminders(desk, signal) {
     } finally {
       restUntil = Date.now() + REST * (Date.now() - start);
     }
-    draw();
+    // A notice would move the text under the user's hand, so it waits for the next sentence.
+    if (!desk.draft?.selection && !desk.draft?.isChanged) draw();
   }
 
   function lateTypes() {
