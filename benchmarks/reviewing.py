@@ -7,6 +7,7 @@ Gold tags play the user, through the server's own routes. The model has 200 rand
 MasakhaNER's training set, and the collection is the rest of it, in documents of 20 sentences. The
 user sees only the mentions that the page shows, gives the name the verdict that most of them call
 for, and makes no exception. F1 is by exact offsets and type, of the downloaded table of mentions.
+Run it again to resume.
 """
 
 import argparse
@@ -17,8 +18,8 @@ import random
 import shutil
 import time
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from itertools import product
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -31,11 +32,14 @@ from crossling_ner.corpus import Span
 from crossling_ner.scoring.spans import SpanScores
 from crossling_ner.workbench.marks import overlap
 from crossling_ner.workbench.project import Project
+from crossling_ner.workbench.review.listing import PAGE_OF_NAMES
 
 TAGGED = 200
 SENTENCES_A_DOCUMENT = 20
 VERDICTS = (100, 300)
 MORE_SENTENCES = 100
+
+Scores = dict[str, float]
 
 
 def divide(language: str, seed: int) -> tuple[list[Text], list[Text]]:
@@ -59,10 +63,12 @@ def learn_and_read(server: Server) -> None:
         time.sleep(0.5)
 
 
-def make_project(folder: Path, language: str, tagged: list[Text], documents: list[Text]) -> None:
+def make_project(
+    folder: Path, language: str, tagged: list[Text], documents: list[Text], seed: int
+) -> None:
     """With a model that has read it."""
     project = Project(folder)
-    project.set_setting("identity", folder.name)  # which seeds its random draws
+    project.set_setting("identity", f"seed {seed}")  # which seeds its random draws
     project.close()
     types = sorted({mark.type for _, marks in tagged for mark in marks})
     with running_server(folder) as server:
@@ -73,14 +79,6 @@ def make_project(folder: Path, language: str, tagged: list[Text], documents: lis
         rows = (json.dumps({"text": text}) for text, _ in documents)
         server.add("documents", "texts.jsonl", "\n".join(rows))
         learn_and_read(server)
-
-
-@contextmanager
-def copy_of(folder: Path) -> Iterator[Server]:
-    copy = folder.with_name("copy")
-    shutil.rmtree(copy, ignore_errors=True)
-    with running_server(shutil.copytree(folder, copy)) as server:
-        yield server
 
 
 def table_f1(server: Server, documents: list[Text]) -> float:
@@ -111,35 +109,59 @@ def verdicts_on(name: dict[str, Any], documents: list[Text]) -> list[dict[str, s
 
 
 def review(server: Server, documents: list[Text]) -> Iterator[None]:
-    """Gives one verdict each time, to the names in the page's order."""
-    seen = set()
-    while True:
-        asked = {"order": "useful", "as_it_is": ""}
-        rows = server.send("GET", "names", params=asked)["names"]
-        seen.add(entity := next(row["entity"] for row in rows if row["entity"] not in seen))
-        for said in verdicts_on(server.send("GET", f"names/{entity}"), documents):
-            server.send("PUT", f"names/{entity}", json=said)
+    """Gives one verdict each time. Like the page, it goes down the list as that was at first."""
+    pages = (
+        server.send("GET", "names", params={"order": "useful", "offset": offset})["names"]
+        for offset in range(0, 2 * VERDICTS[-1], PAGE_OF_NAMES)
+    )
+    waiting, name = [row["entity"] for page in pages for row in page], None
+    while waiting:
+        entity = waiting.pop(0)
+        if not (name and name["entity"] == entity):
+            name = server.send("GET", f"names/{entity}")
+        for said in verdicts_on(name, documents):
+            answer = server.send("PUT", f"names/{entity}", json=said | {"next": waiting[0]})
+            settled = {*answer["gone"], *(r["entity"] for r in answer["changed"] if r["status"])}
+            waiting, name = [each for each in waiting if each not in settled], answer["next"]
             yield
 
 
-def measure(language: str, work: Path, seed: int) -> dict[str, float]:
-    tagged, documents = divide(language, seed)
-    folder = work / f"{language}-{seed}"
-    if not folder.exists():
-        make_project(folder, language, tagged, documents)
-    with copy_of(folder) as server:
-        scores = {"before": table_f1(server, documents)}
-        for count, _ in zip(range(1, VERDICTS[-1] + 1), review(server, documents), strict=False):
-            if count in VERDICTS:
-                scores[f"{count} verdicts"] = table_f1(server, documents)
-        learn_and_read(server)
-        scores["and learning from them"] = table_f1(server, documents)
-    with copy_of(folder) as server:
-        for _ in range(MORE_SENTENCES):
-            answer_next(server, documents)
-        learn_and_read(server)
-        scores[f"{MORE_SENTENCES} more sentences"] = table_f1(server, documents)
+def judging(server: Server, documents: list[Text]) -> Scores:
+    scores = {"before": table_f1(server, documents)}
+    for count, _ in zip(range(1, VERDICTS[-1] + 1), review(server, documents), strict=False):
+        if count in VERDICTS:
+            scores[f"{count} verdicts"] = table_f1(server, documents)
     return scores
+
+
+def marking(server: Server, documents: list[Text]) -> Scores:
+    for _ in range(MORE_SENTENCES):
+        answer_next(server, documents)
+    learn_and_read(server)
+    return {f"{MORE_SENTENCES} more sentences": table_f1(server, documents)}
+
+
+def learning(server: Server, documents: list[Text]) -> Scores:
+    learn_and_read(server)
+    return {f"{VERDICTS[-1]} verdicts, learned": table_f1(server, documents)}
+
+
+STAGES = {judging: "start", marking: "start", learning: "judging"}
+"""Each works on a copy of the project as another left it."""
+
+
+def measure(stage: Callable[..., Scores], language: str, work: Path, seed: int) -> Scores:
+    work = work / f"{language}-{seed}"
+    folder, result = work / stage.__name__, work / f"{stage.__name__}.json"
+    if not result.exists():
+        tagged, documents = divide(language, seed)
+        shutil.rmtree(folder, ignore_errors=True)
+        if not (work / "start").exists():
+            make_project(folder, language, tagged, documents, seed)
+            folder.rename(work / "start")
+        with running_server(shutil.copytree(work / STAGES[stage], folder)) as server:
+            result.write_text(json.dumps(stage(server, documents)))
+    return json.loads(result.read_text())
 
 
 def main() -> None:
@@ -148,9 +170,9 @@ def main() -> None:
     parser.add_argument("--work", type=Path, default=Path("out/reviewing"))
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
-    scores = {}
-    for language in arguments.languages:
-        scores[language] = measure(language, arguments.work, arguments.seed)
+    scores: dict[str, Scores] = {language: {} for language in arguments.languages}
+    for stage, language in product(STAGES, arguments.languages):
+        scores[language] |= measure(stage, language, arguments.work, arguments.seed)
         print(language, scores[language], flush=True)
     rows = list(scores.values())
     scores["mean"] = {key: round(mean(row[key] for row in rows), 1) for key in rows[0]}

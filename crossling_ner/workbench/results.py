@@ -63,7 +63,7 @@ class Results:
     def __init__(self, project: Project) -> None:
         self.registers = Registers(project)
         self._project = project
-        self._collector = Collector(project)
+        self._collector = Collector(project, self._wait_for_verdicts)
         self._turn = threading.Lock()  # at the table
         self._making = threading.Lock()
         self._made: _Made | None = None
@@ -179,6 +179,11 @@ class Results:
                     yield self._made
                     return
             self.refresh()
+
+    def _wait_for_verdicts(self) -> None:
+        """Beside a busy thread, each of a verdict's many small reads would wait for its turn."""
+        with self._turn:
+            pass
 
     def _judge(self, made: _Made, said: Mapping[str, Any]) -> Judge:
         return Judge(made.table, read_settings(self._project).types, made.linkers, said)

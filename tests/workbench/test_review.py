@@ -99,6 +99,14 @@ def test_the_answer_to_a_verdict_has_the_next_name_and_how_much_is_checked(revie
     assert reviewer.get(f"sentences/{mention['sentence']}")["text"] == "Leo kuna mvua Mwanza."
 
 
+def test_the_mentions_shown_stand_for_them_all(reviewer):
+    spellings = ["Tanga"] * 60 + ["TANGA"] * 5 + ["tanga"]
+    reviewer.bring(" ".join(f"Siku ya {n} huko [{text}|LOC]." for n, text in enumerate(spellings)))
+    shown = reviewer.view("Tanga")["mentions"]
+    assert [mention["text"] for mention in shown] == ["Tanga"] * 4 + ["TANGA"]
+    assert len({tuple(mention["place"]) for mention in shown}) == 5
+
+
 def test_rows_are_sorted_and_filtered(reviewer):
     def names(**query):
         return [name for name, *_ in reviewer.rows(**query)]

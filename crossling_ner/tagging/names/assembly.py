@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from crossling_ner.tagging.names.claims import Claims, keys_of
 from crossling_ner.tagging.names.corrections import Correction, corrections_of
 from crossling_ner.tagging.names.decisions import REJECTED, Decision
-from crossling_ner.tagging.names.grouping import Group, Part, group_mentions
+from crossling_ner.tagging.names.grouping import Doubt, Group, Part, group_mentions
 from crossling_ner.tagging.names.ids import new_id
 from crossling_ner.tagging.names.mentions import Mention, MentionStore, Spelling
 from crossling_ner.tagging.names.rows import Name
@@ -56,6 +56,10 @@ class Assembly:
         self._added_columns: dict[str, Mapping[str, str]] = {}
         self._is_corrected = np.zeros(len(store), bool)
         groups, self.doubts = group_mentions(store)
+        self._doubts_of: dict[Group, list[Doubt]] = defaultdict(list)
+        for doubt in self.doubts:
+            for group in doubt[:2]:
+                self._doubts_of[group].append(doubt)
         self._take_in(groups, earlier_ids)
         self.change({}, decisions, groups)
 
@@ -103,6 +107,12 @@ class Assembly:
 
     def is_taken(self, entity: str) -> bool:
         return entity in self.by_id or entity in self._decisions or entity in self._merged_into
+
+    def doubts_near(self, entity: str) -> list[Doubt]:
+        """Those of the groups that a row takes its mentions from."""
+        owner = self._owner_of[entity]
+        groups = self._groups_of.get(owner, ()) if isinstance(owner, str) else [owner]
+        return [doubt for group in groups for doubt in self._doubts_of.get(group, ())]
 
     def row_of_group(self, group: Group) -> Name | None:
         """Where the group's heading is now."""

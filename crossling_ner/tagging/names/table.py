@@ -120,7 +120,8 @@ class NameTable:
         """The doubtful mergers that nobody has settled, or those of one row; the largest first."""
         assembly = self._assembled()
         found: dict[frozenset[str], Suggestion] = {}
-        for group, other_group, reason in assembly.doubts:
+        doubts = assembly.doubts_near(name.entity) if name else assembly.doubts
+        for group, other_group, reason in doubts:
             one, other = assembly.row_of_group(group), assembly.row_of_group(other_group)
             if name and other and other.entity == name.entity:
                 one, other = other, one

@@ -6,7 +6,7 @@ gives its own marks; any other text, what the lists and the model find in it.
 import json
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from crossling_ner.corpus import Sentence
@@ -37,8 +37,11 @@ class _Answered(NamedTuple):
 
 
 class Collector:
-    def __init__(self, project: Project) -> None:
+    """`give_way` is called before each document, and waits while there is more pressing work."""
+
+    def __init__(self, project: Project, give_way: Callable[[], None]) -> None:
         self._project = project
+        self._give_way = give_way
         self._model = ""
         self._splitter = Splitter(SplittingRules())
 
@@ -55,6 +58,7 @@ class Collector:
             "SELECT documents.id, name || part, line FROM documents JOIN files ON files.id = file "
             "ORDER BY documents.id"
         ):
+            self._give_way()
             row = project.row(
                 "SELECT text, details, marks FROM documents "
                 "LEFT JOIN readings ON document = id WHERE id = ?",

@@ -36,7 +36,8 @@ class Judge:
         table: It is changed by each verdict.
         types: The project's.
         linkers: One for each register.
-        said: What the page sent; docs/table.md lists the fields.
+        said: What the page sent: a `verdict`, with the `type`, `text`, `found`, `other`, `column`
+            or `id` that it needs, and perhaps the `spellings` and `places` that it is limited to.
     """
 
     def __init__(

@@ -13,7 +13,7 @@ PAGE_OF_NAMES = 100
 
 _VARIANTS_LISTED = 5
 # However sure the model is, a name may be wrong, and checking it finds the mentions it missed.
-_LEAST_DOUBT = 0.05
+_LEAST_DOUBT = 0.01
 
 _ORDERS: dict[str, Callable[[Name], Any]] = {
     "count": lambda name: (name.status == REJECTED, -name.count),

@@ -1,11 +1,15 @@
 """A name as the page shows it for a verdict."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from heapq import nlargest
+from operator import itemgetter
 from typing import Any
 
 from crossling_ner.tagging.names import Mention, Name, NameTable, Suggestion
+from crossling_ner.tagging.names.families import PLACE, family_of
 from crossling_ner.tagging.names.linking import Entry, Linker
+from crossling_ner.tagging.names.linking.geonames import GEONAMES
 from crossling_ner.workbench.project import Project
 from crossling_ner.workbench.review.collecting import Source
 from crossling_ner.workbench.review.listing import as_row
@@ -34,14 +38,14 @@ class NameViewer:
         self._linkers = linkers
 
     def name(self, name: Name) -> dict[str, Any]:
-        """Its row, a few telling mentions, the rows that it may be the same as, and its links."""
+        """Its row, a few mentions, the rows that it may be the same as, and its links."""
         mentions = list(self._table.mentions(name, 0, _MENTIONS_CONSIDERED))
         suggestions = self._table.suggestions(name)[:_MOST_SUGGESTIONS]
         return as_row(name) | {
             "spellings": [[text, count] for text, count in name.spellings.items() if count],
-            "mentions": list(map(self.mention, _most_telling(mentions))),
+            "mentions": list(map(self.mention, _fair_sample(mentions))),
             "suggestions": list(map(self._suggestion, suggestions)),
-            "links": [self._link(linker, name) for linker in self._linkers],
+            "links": [self._link(linker, name) for linker in self._linkers if _suits(linker, name)],
         }
 
     def mention(self, mention: Mention) -> dict[str, Any]:
@@ -75,30 +79,33 @@ class NameViewer:
         }
 
 
+def _suits(linker: Linker, name: Name) -> bool:
+    """Nobody looks for a person or a date in GeoNames."""
+    is_place = family_of(name.type) == PLACE or bool(name.columns.get(f"{GEONAMES}_status"))
+    return linker.register.column != GEONAMES or is_place
+
+
 def as_entry(entry: Entry) -> dict[str, Any]:
     details = [f"{heading}: {value}" for heading, value in entry.columns.items() if value]
     return {"id": entry.id, "name": entry.name, "details": details[:_MOST_DETAILS]}
 
 
-def _most_telling(mentions: list[Mention]) -> list[Mention]:
-    """The surest first. Then other spellings, other documents, and the most doubtful."""
-    if not mentions:
-        return []
-    counts = Counter(mention.text for mention in mentions)
-    chosen = [max(mentions, key=lambda mention: (counts[mention.text], mention.confidence))]
-    while len(chosen) < min(MENTIONS_SHOWN, len(mentions)):
-        spellings = Counter(mention.text for mention in chosen)
-        sources = {(mention.file, mention.row) for mention in chosen}
-        places = {mention.place for mention in chosen}
-        chosen.append(
-            min(
-                (mention for mention in mentions if mention.place not in places),
-                key=lambda m: (
-                    spellings[m.text],
-                    -counts[m.text],
-                    (m.file, m.row) in sources,
-                    m.confidence,
-                ),
-            )
-        )
-    return chosen
+def _fair_sample(mentions: list[Mention]) -> list[Mention]:
+    """
+    The verdict goes to all, so those shown must stand for all: common spellings get more lines than
+    rare ones, and each has both sure and doubtful mentions.
+    """
+    by_spelling = defaultdict(list)
+    for mention in sorted(mentions, key=lambda mention: -mention.confidence):
+        by_spelling[mention.text].append(mention)
+    claims = [
+        (len(own) ** 0.5 / (2 * line + 1), text)
+        for text, own in by_spelling.items()
+        for line in range(min(len(own), MENTIONS_SHOWN))
+    ]
+    lines = Counter(text for _, text in nlargest(MENTIONS_SHOWN, claims, key=itemgetter(0)))
+    return [
+        by_spelling[text][(2 * line + 1) * len(by_spelling[text]) // (2 * count)]
+        for text, count in lines.items()
+        for line in range(count)
+    ]

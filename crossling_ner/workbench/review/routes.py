@@ -23,7 +23,7 @@ MakeRoute = Callable[[str, str, Callable[[Request], Any]], Route]
 
 
 def review_routes(bench: Workbench, route: MakeRoute) -> list[Route]:
-    """docs/table.md lists them."""
+    """page/review/shapes.d.ts has what they take and answer."""
     answers = _Answers(bench)
     return [
         route("GET", "/api/names", answers.names),

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from crossling_ner.tagging.names import Decision
+from crossling_ner.tagging.names import Decision, Spelling
 from crossling_ner.workbench.project import Project
 
 
@@ -52,10 +52,16 @@ def verdict_state(project: Project) -> tuple[int, int]:
 def retype(project: Project, old: str, new: str | None) -> None:
     """Follow a type's new name. With None the type is gone, and so is what was said of its rows."""
 
+    def respelled(heading: Spelling) -> Spelling:
+        return heading._replace(type=new) if new and heading.type == old else heading
+
     def renamed(decision: Decision) -> Decision:
-        if new and decision.found_as and decision.found_as.type == old:
-            decision = replace(decision, found_as=decision.found_as._replace(type=new))
-        return replace(decision, type=new) if new and decision.type == old else decision
+        return replace(
+            decision,
+            type=new if new and decision.type == old else decision.type,
+            found_as=decision.found_as and respelled(decision.found_as),
+            also_found_as=tuple(map(respelled, decision.also_found_as)),
+        )
 
     for step, stored in project.rows("SELECT id, decisions FROM verdicts"):
         decisions = _load(stored)

@@ -50,6 +50,8 @@ export function reviewDesk(body, signal, onStanding) {
       if (!current) fill(card, whyEmpty(standing));
       card.dataset.entity = current?.entity ?? "";
       if (document.activeElement === document.body) card.focus({ preventScroll: true });
+      const isInHand = document.activeElement === card;
+      if (isInHand && card.getBoundingClientRect().top < 0) card.scrollIntoView();
     }
     [view, lastVerdict] = [current, standing.last?.id ?? 0];
     list.draw();
@@ -96,8 +98,8 @@ export function reviewDesk(body, signal, onStanding) {
 /** @param {Queue} queue */
 function describeLast(queue) {
   const last = queue.standing?.last;
-  const help = `Tick a mention to give it a verdict of its own.`;
-  if (!last) return [quiet(queue.current && `A verdict goes to every mention. ${help}`)];
+  const help = "A verdict goes to every mention, or only to those that you tick.";
+  if (!last) return [quiet(queue.current && help)];
   const said = [make("b", {}, written(last.name)), `: ${SAID[last.verdict]}.`];
   const end = queue.isAtEnd && make("b", { className: "sign" }, " That was the last in this list.");
   return [

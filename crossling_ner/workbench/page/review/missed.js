@@ -41,7 +41,7 @@ export function missedNames(queue) {
       "div",
       { className: "missed-name", role: "group", ariaLabel: missed.text },
       box("line", make("b", {}, written(missed.text)), times),
-      inContext(missed, ""),
+      inContext(missed, "", true),
       choices,
     );
   }

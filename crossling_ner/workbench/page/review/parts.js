@@ -5,13 +5,23 @@ import { paint } from "../entity-types.js";
 import { status } from "../status.js";
 import { directionOf } from "../text.js";
 
+const BRIEF_CHARACTERS = 30;
+const NARROW = matchMedia("(width < 60rem)");
+
 /**
  * A line of a concordance: the name in the middle, between its words.
  * @param {InContext} mention
  * @param {string} type or "" for words that are no name yet.
+ * @param {boolean} isBrief for a place where the line would wrap many times.
  */
-export function inContext({ before, text, after }, type) {
+export function inContext({ before, text, after }, type, isBrief = NARROW.matches) {
   const whole = before + text + after;
+  if (isBrief && before.length > BRIEF_CHARACTERS) {
+    before = `… ${before.slice(-BRIEF_CHARACTERS).replace(/^\S*\s(?=\S)/, "")}`;
+  }
+  if (isBrief && after.length > BRIEF_CHARACTERS) {
+    after = `${after.slice(0, BRIEF_CHARACTERS).replace(/(?<=\S)\s\S*$/, "")} …`;
+  }
   const name = make("mark", {}, text);
   return make(
     "span",

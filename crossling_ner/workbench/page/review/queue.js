@@ -48,7 +48,12 @@ export class Queue {
 
   /** Have the table made anew, from all that has been read and said, and keep the place in it. */
   async refresh() {
+    if (!this.standing) await this.#listAgain(); // a large table takes a while
     await send("GET", "names");
+    await this.#listAgain();
+  }
+
+  async #listAgain() {
     for (;;) {
       const [list, verdicts] = [++this.#lists, this.#verdicts];
       const { entity, position } = keptPlace();

@@ -26,7 +26,7 @@ export async function resultsScreen(main, signal, asked) {
     make("a", { href: `#/results/${key}`, ariaCurrent: key === part ? "true" : null }, label),
   );
   const getTable = button("Download the table", () => download("names.xlsx"));
-  const teach = button("Learn from my verdicts", learnNow, { className: "plain teach" });
+  const teach = button("Learn from my verdicts", learnNow, { className: "teach" });
   teach.title = "The model then reads the documents again. Your verdicts stay as they are.";
   fill(
     main,
