@@ -104,6 +104,7 @@ def test_a_full_disk_is_one_message_and_leaves_no_half_file(cli, desk, monkeypat
     """A limit on the size of files stands in for it."""
     import resource
 
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)  # Python would keep a cut .pyc file
     monkeypatch.setenv("CROSSLING_NER_VECTORS", str(desk / "tables"))
     (desk / "vectors.txt").write_text("".join(f"w{n} 1 {n}\n" for n in range(999)))
     before = {path for path in desk.rglob("*") if path.is_file()}
