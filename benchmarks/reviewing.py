@@ -19,7 +19,7 @@ import shutil
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import product
+from itertools import islice, product
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -36,7 +36,7 @@ from crossling_ner.workbench.review.listing import PAGE_OF_NAMES
 
 TAGGED = 200
 SENTENCES_A_DOCUMENT = 20
-VERDICTS = (100, 300)
+VERDICTS = 300
 MORE_SENTENCES = 100
 
 Scores = dict[str, float]
@@ -112,7 +112,7 @@ def review(server: Server, documents: list[Text]) -> Iterator[None]:
     """Gives one verdict each time. Like the page, it goes down the list as that was at first."""
     pages = (
         server.send("GET", "names", params={"order": "useful", "offset": offset})["names"]
-        for offset in range(0, 2 * VERDICTS[-1], PAGE_OF_NAMES)
+        for offset in range(0, 2 * VERDICTS, PAGE_OF_NAMES)
     )
     waiting, name = [row["entity"] for page in pages for row in page], None
     while waiting:
@@ -127,11 +127,10 @@ def review(server: Server, documents: list[Text]) -> Iterator[None]:
 
 
 def judging(server: Server, documents: list[Text]) -> Scores:
-    scores = {"before": table_f1(server, documents)}
-    for count, _ in zip(range(1, VERDICTS[-1] + 1), review(server, documents), strict=False):
-        if count in VERDICTS:
-            scores[f"{count} verdicts"] = table_f1(server, documents)
-    return scores
+    before = table_f1(server, documents)
+    for _ in islice(review(server, documents), VERDICTS):
+        pass
+    return {"before": before, f"{VERDICTS} verdicts": table_f1(server, documents)}
 
 
 def marking(server: Server, documents: list[Text]) -> Scores:
@@ -143,7 +142,7 @@ def marking(server: Server, documents: list[Text]) -> Scores:
 
 def learning(server: Server, documents: list[Text]) -> Scores:
     learn_and_read(server)
-    return {f"{VERDICTS[-1]} verdicts, learned": table_f1(server, documents)}
+    return {f"{VERDICTS} verdicts, learned": table_f1(server, documents)}
 
 
 STAGES = {judging: "start", marking: "start", learning: "judging"}

@@ -36,7 +36,7 @@ export function filesDesk(body, signal, onChange) {
         "With each document's date, author and so on.",
       ),
     ),
-    givingBack(onChange),
+    givingBack(body, onChange),
     group(
       "To publish and explore",
       offer("Index", "names.html", "One web page with search, and each name in its context."),
@@ -72,8 +72,11 @@ export async function sendFile(route, file, notes) {
   }
 }
 
-/** @param {() => unknown} onChange */
-function givingBack(onChange) {
+/**
+ * @param {HTMLElement} body
+ * @param {() => unknown} onChange
+ */
+function givingBack(body, onChange) {
   const notes = make("div", { role: "status" });
   const take = async (/** @type {File} */ file) => {
     /** @type {{ notes: string[] } | null} */
@@ -88,7 +91,7 @@ function givingBack(onChange) {
       "Write checked or rejected under status, change a name or a type, or add columns of your " +
         "own. Rows that you give the same name and type are merged. Deleting a row decides nothing.",
     ),
-    fileButton("Give the corrected table back", take),
+    fileButton("Give the corrected table back", body, take),
     notes,
   );
 }

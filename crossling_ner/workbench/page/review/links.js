@@ -75,7 +75,7 @@ export async function linksDesk(body, signal) {
           "found in it gets its id, and any more columns that it has, such as a year of birth.",
       ),
       own,
-      fileButton("Choose a register", async (file) =>
+      fileButton("Choose a register", body, async (file) =>
         show(await sendFile("registers", file, notes)),
       ),
       notes,

@@ -87,7 +87,7 @@ function filtersOf(queue, toCard, searchDocuments) {
   const { wanted } = queue;
   const search = make("input", {
     type: "search",
-    placeholder: "Find a name, or add one that is missing",
+    placeholder: "Find a name, or add a missed one",
     ariaLabel: "Search the names",
     dir: "auto",
     value: wanted.query,

@@ -40,19 +40,24 @@ export function inContext({ before, text, after }, type, isBrief = NARROW.matche
 export function typeButtons(choose, { withKeys = false } = {}) {
   return status.settings.types.map((type, position) => {
     const key = withKeys && position < 9 ? String(position + 1) : undefined;
-    return paint(
-      button(type, () => choose(type), { className: "type-button", key }),
-      type,
-    );
+    const choice = button("", () => choose(type), { className: "type-button", key });
+    choice.prepend(make("bdi", {}, type));
+    return paint(choice, type);
   });
 }
 
 /**
  * A button that lets the user choose one file.
  * @param {string} label
+ * @param {HTMLElement} zone a file that is dropped here is taken too, and not as a document.
  * @param {(file: File) => unknown} take
  */
-export function fileButton(label, take) {
+export function fileButton(label, zone, take) {
+  zone.ondrop = (event) => {
+    const [file] = event.dataTransfer?.files ?? [];
+    event.preventDefault();
+    if (file) take(file);
+  };
   const input = make("input", { type: "file", hidden: true });
   input.onchange = () => {
     const [file] = input.files ?? [];

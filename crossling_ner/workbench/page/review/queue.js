@@ -115,10 +115,13 @@ export class Queue {
       if (answer.name && this.#staysAfter(said, answer.name)) {
         return this.#show(answer.name, position);
       }
-      // The verdict may have settled the name that was to come next.
-      const following = this.#next(position)?.entity;
-      const view = following === next ? answer.next : await viewOf(following);
-      this.#show(view ?? answer.name, position, !view);
+      // The verdict may have settled the name that was to come next, or a download remade the table.
+      for (let row = this.#next(position); row; row = this.#next(position)) {
+        const view = row.entity === next ? answer.next : await viewOf(row.entity);
+        if (view) return this.#show(view, position);
+        this.rows.splice(this.rows.indexOf(row), 1);
+      }
+      this.#show(answer.name, position, true);
     });
   }
 
