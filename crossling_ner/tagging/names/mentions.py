@@ -218,6 +218,8 @@ class MentionStore:
         return _storable(json.dumps(dict(columns), ensure_ascii=False)) if columns else None
 
     def _number_of(self, text: str, entity_type: str) -> int:
+        if (number := self._spelling_numbers.get((text, entity_type))) is not None:
+            return number
         spelling = _storable(as_one_line(text)), entity_type
         number = self._spelling_numbers.setdefault(spelling, len(self.spellings))
         if number == len(self.spellings):

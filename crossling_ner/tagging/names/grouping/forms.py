@@ -4,6 +4,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import regex
@@ -23,6 +24,7 @@ _ACCENT = regex.compile(r"[\u0300-\u036f]")
 _HANGUL = regex.compile(r"\p{Hangul}+")
 _MENTIONS_IN_A_CONTEXT = 200  # a book is read as many documents
 _SHORTEST_SURE_TITLE = 6  # Mr and Mrs, or Herr and Frau, tell two people apart
+_LONGEST_ACRONYM = 8
 _BETWEEN_DIGITS = regex.compile(r"(?<!\d) | (?!\d)")
 
 
@@ -39,8 +41,11 @@ class Found:
     """`written`, folded. Both are without a title such as `President`."""
     first_in: dict[int, int]
     """The number of its first mention in each context."""
-    has_title: bool = False
+    has_title: bool
     """Whether a short title is still among its words."""
+    is_acronym: bool
+    fullness: int
+    """More for more words, and for words than for initials."""
 
     @property
     def count(self) -> int:
@@ -92,7 +97,20 @@ def all_found(store: MentionStore, contexts: NDArray[np.intp]) -> Iterator[Found
         backwards = mentions[::-1]
         first_in = dict(zip(contexts[backwards].tolist(), backwards.tolist(), strict=True))
         words = tuple(map(word_key, written))
-        yield Found(each, mentions, weight, written, words, first_in, has_title)
+        is_acronym = _is_acronym(written, each.type)
+        fullness = 0 if is_acronym else 10 * len(words) - sum(len(word) == 1 for word in words)
+        yield Found(
+            each, mentions, weight, written, words, first_in, has_title, is_acronym, fullness
+        )
+
+
+def _is_acronym(written: Words, entity_type: str) -> bool:
+    """UN, U.N. or PiS. A person's name in capitals is a headline's."""
+    letters = "".join(written)
+    if len(written) not in (1, len(letters)) or not 1 < len(letters) <= _LONGEST_ACRONYM:
+        return False
+    is_a_headline = is_person(entity_type) and len(letters) > 3
+    return not is_a_headline and 2 * sum(map(str.isupper, letters)) > len(letters)
 
 
 def _titles(store: MentionStore, spelling: NDArray[np.intp]) -> set[str]:
@@ -117,6 +135,7 @@ def _without_title(written: Words, titles: set[str]) -> tuple[Words, bool]:
     return written[count:], False
 
 
+@lru_cache(1 << 16)
 def word_key(word: str) -> str:
     """Korean's syllables are taken apart, so that its stems are as long as others."""
     key = folded(word)
@@ -140,6 +159,7 @@ def forms_of(found: Iterable[Found]) -> list[Form]:
     return forms
 
 
+@lru_cache(1 << 16)
 def without_accents(text: str) -> str:
     return text if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFD", text))
 

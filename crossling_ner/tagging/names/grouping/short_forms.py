@@ -61,7 +61,7 @@ class ShortForms:
                 for context in found.first_in:
                     self._longer_in[context].append(found)
         # The longest first, so that `Samia` finds `Samia Suluhu` and `Samia Suluhu Hassan` joined.
-        for name in sorted(names, key=lambda name: -_fullness(name.commonest)):
+        for name in sorted(names, key=lambda name: -name.commonest.fullness):
             if name not in self.overlong and _may_be_short(name):
                 self._resolve(name)
 
@@ -93,7 +93,7 @@ class ShortForms:
             self._join(name, usual)
         else:
             likeliest = sorted(anywhere, key=lambda each: (-len(votes.get(each, ())), -each.count))
-            reason = ACRONYM if _is_acronym(name.commonest) else SHORT_FORM
+            reason = ACRONYM if name.commonest.is_acronym else SHORT_FORM
             self.doubts += [(name, fuller, reason) for fuller in likeliest[:_MOST_SUGGESTED]]
 
     def _candidates(self, name: Named) -> tuple[dict[Named, None], Choices]:
@@ -101,10 +101,10 @@ class ShortForms:
         anywhere: dict[Found, None] = {}
         beside: dict[Found, dict[int, list[Found]]] = {}
         for found in name.found:
-            key = _letters(found) if _is_acronym(found) else max(found.words, key=len)
+            key = _letters(found) if found.is_acronym else max(found.words, key=len)
             elsewhere = self._longer.get(key, [])[:_MOST_COMPARED]
             anywhere |= dict.fromkeys(each for each in elsewhere if self._fits(found, each))
-            beside[found] = dict(self._beside(found, key if _is_acronym(found) else _start(key)))
+            beside[found] = dict(self._beside(found, key if found.is_acronym else _start(key)))
             anywhere |= {each: None for longer in beside[found].values() for each in longer}
         # A model's slip, or a mere title, is a last resort.
         kept = {each: None for each in anywhere if not self._is_weak(each)} or anywhere
@@ -119,7 +119,7 @@ class ShortForms:
 
     def _beside(self, found: Found, key: str) -> Iterator[tuple[int, list[Found]]]:
         """An organisation is named in full first; a person's surname may be in the headline."""
-        in_any_order = is_person(self._named[found].type) or _is_acronym(found)
+        in_any_order = is_person(self._named[found].type) or found.is_acronym
         fits: dict[Found, bool] = {}
         for context, first in found.first_in.items():
             longer = [each for each in self._longer_in.get(context, ()) if key in self._keys[each]]
@@ -137,11 +137,11 @@ class ShortForms:
         name, other = self._named[short], self._named[longer]
         if self.clusters.root(other) is self.clusters.root(name):
             return False
-        if _is_acronym(short):
+        if short.is_acronym:
             letters = _letters(short)
             either = len(letters) > 2 and not is_person(name.type) and not is_person(other.type)
             return letters in self._keys[longer] and (either or other.type == name.type)
-        if not name.may_be(other.type) or _fullness(short) >= _fullness(longer):
+        if not name.may_be(other.type) or short.fullness >= longer.fullness:
             return False
         if not (is_person(other.type) or is_organisation(other.type)):
             return False  # Sudan is not South Sudan
@@ -188,7 +188,7 @@ def _usual_meaning(
     is_dominant = best.count >= _DOMINANT_SHARE * sum(each.count for each in anywhere)
     if not is_dominant or beside < _DOMINANT_SHARE * len(set().union(*votes.values())):
         return None
-    if not is_person(best.type) and not _is_acronym(name.commonest):
+    if not is_person(best.type) and not name.commonest.is_acronym:
         return best if 2 * beside >= contexts else None
     if beside >= min(_ENOUGH_CONTEXTS, _ENOUGH_SHARE * contexts):
         return best
@@ -209,30 +209,16 @@ def _is_a_relative(longer: Found, short: Found) -> bool:
 
 def _may_be_short(name: Named) -> bool:
     types = (found.spelling.type for found in name.found)
-    return _is_acronym(name.commonest) or any(is_person(t) or is_organisation(t) for t in types)
+    return name.commonest.is_acronym or any(is_person(t) or is_organisation(t) for t in types)
 
 
-def _fullness(found: Found) -> int:
-    return (
-        0 if _is_acronym(found) else 10 * len(found.words) - sum(len(w) == 1 for w in found.words)
-    )
-
-
+@lru_cache(1 << 16)
 def _start(word: str) -> str:
     return without_accents(word)[:SHORTEST_STEM]
 
 
 def _letters(found: Found) -> str:
     return "".join(found.written)
-
-
-def _is_acronym(found: Found) -> bool:
-    """UN, U.N. or PiS. A person's name in capitals is a headline's."""
-    letters = _letters(found)
-    if len(found.words) not in (1, len(letters)) or not 1 < len(letters) <= _MOST_WORDS:
-        return False
-    is_a_headline = is_person(found.spelling.type) and len(letters) > 3
-    return not is_a_headline and 2 * sum(map(str.isupper, letters)) > len(letters)
 
 
 def _acronyms(found: Found) -> set[str]:
