@@ -36,7 +36,7 @@ set_up() {
   command -v uv >/dev/null || fetch "$UV_INSTALLER" | UV_UNMANAGED_INSTALL="$own/uv" sh
   uv venv --quiet --no-project --clear --python 3.12 "$own/python" &&
     uv pip install --python "$own/python" --only-binary :all: \
-      --requirements lite/pyproject.toml &&
+      --requirements lite/pyproject.toml --extra geonames &&
     cp lite/pyproject.toml "$own/installed.toml"
 }
 

@@ -30,7 +30,7 @@ if not exist %UV% goto fail
 :install
 %UV% venv --quiet --no-project --clear --python 3.12 .venv-start\python
 if not "%errorlevel%"=="0" goto fail
-%UV% pip install --python %PYTHON% --only-binary :all: --requirements lite\pyproject.toml
+%UV% pip install --python %PYTHON% --only-binary :all: --requirements lite\pyproject.toml --extra geonames
 if not "%errorlevel%"=="0" goto fail
 copy /b lite\pyproject.toml .venv-start\installed.toml >nul
 

@@ -14,6 +14,8 @@ import sys
 import time
 from collections import Counter, defaultdict
 
+from record import record
+
 from crossling_ner import Entity, TaggedText
 from crossling_ner.tagging.names import NameTable
 from crossling_ner.tagging.names.linking import Entry, Linker, Register
@@ -71,11 +73,13 @@ def main() -> None:
             started = time.process_time()
             scores[others].append(figures := score(table, gold, entries))
             report(f"{path[-12:]}, {others} other names", figures, time.process_time() - started)
+    means = {}
     for others, rows in scores.items():
-        report(
-            f"mean, {others} other names",
-            [sum(each) / len(rows) for each in zip(*rows, strict=True)],
-        )
+        figures = [round(sum(each) / len(rows), 1) for each in zip(*rows, strict=True)]
+        report(f"mean, {others} other names", figures)
+        keys = ("precision", "linked", "reviewed")
+        means[f"{others} other names"] = dict(zip(keys, figures, strict=True))
+    record("linking", means)
 
 
 def report(label: str, figures: list[float], seconds: float = 0) -> None:

@@ -12,8 +12,10 @@ from crossling_ner.workbench.searching import fold
 PAGE_OF_NAMES = 100
 
 _VARIANTS_LISTED = 5
-# However sure the model is, a name may be wrong, and checking it finds the mentions it missed.
+# However sure the model is, a common name is worth a look.
 _LEAST_DOUBT = 0.01
+
+_folded = lru_cache(maxsize=2**18)(fold)
 
 _ORDERS: dict[str, Callable[[Name], Any]] = {
     "count": lambda name: (name.status == REJECTED, -name.count),
@@ -84,6 +86,3 @@ def _with_status(table: NameTable, status: str) -> Iterable[Name]:
         statuses = [column for column in table.own_columns if column.endswith("_status")]
         return (name for name in names if DOUBTFUL in map(name.columns.get, statuses))
     return (name for name in names if status in ("", name.status or "unchecked"))
-
-
-_folded = lru_cache(maxsize=2**18)(fold)

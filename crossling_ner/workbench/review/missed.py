@@ -43,7 +43,8 @@ def missed_spellings(
 
 
 def _words_holding(sought: str, text: str) -> Iterator[tuple[int, int]]:
-    letters, origins = [], []
+    letters: list[str] = []
+    origins = []
     for position, character in enumerate(text):
         for letter in " " if character.isspace() else _folded(character):
             if letter != " " or letters[-1:] != [" "]:

@@ -35,7 +35,7 @@ class Registers:
             {"id": key, "name": name, "column": register.column, "size": len(register.entries)}
             for key, (name, register) in self._own().items()
         ]
-        return {"own": own, "geonames": self._uses_geonames(), "has_geonames": has_geonames()}
+        return {"own": own, "geonames": self._uses_geonames()}
 
     def add(self, name: str, entries: Sequence[Entry]) -> None:
         """It takes the place of one with the same name."""

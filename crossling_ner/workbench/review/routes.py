@@ -53,7 +53,9 @@ class _Answers:
     def names(self, request: Request) -> Any:
         given = request.query_params
         wanted = Selection(
-            *(given.get(key, "") for key in ("query", "type", "status")),
+            given.get("query", ""),
+            given.get("type", ""),
+            given.get("status", ""),
             given.get("order", "count"),
             number_in(request, "least_count", 0),
             number_in(request, "most_confidence", 100),

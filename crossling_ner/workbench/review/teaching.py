@@ -21,6 +21,8 @@ _SENTENCES_SEARCHED = 20_000
 _EXAMPLES_OF_A_SPELLING = 2
 _NO_NAME = "O"  # which no type may be called
 
+_Marked = tuple[str, list[Span]]
+
 
 def examples_from_verdicts(project: Project) -> list[PartlyMarked]:
     """
@@ -37,7 +39,8 @@ def examples_from_verdicts(project: Project) -> list[PartlyMarked]:
     names, spelled = NameList(known), {folded(text) for text, _ in known}
     misshapen = {folded(found) for decision in decisions for found, _ in decision.edges}
     exceptions = _exceptions(project, decisions)
-    wrong, right = [], []
+    wrong: list[_Marked] = []
+    right: list[_Marked] = []
     for sentence, text, predicted in project.rows(
         "SELECT id, text, marks FROM sentences LEFT JOIN predictions ON sentence = id "
         "WHERE status = 'open' AND NOT reserved AND NOT held_out "
@@ -62,9 +65,7 @@ def examples_from_verdicts(project: Project) -> list[PartlyMarked]:
     return _spread([*wrong, *right], types)
 
 
-def _spread(
-    sentences: Iterable[tuple[str, list[Span]]], types: Collection[str]
-) -> list[PartlyMarked]:
+def _spread(sentences: Iterable[_Marked], types: Collection[str]) -> list[PartlyMarked]:
     """A few for each spelling, so that the commonest names do not fill the lesson."""
     taught: Counter[tuple[str, str]] = Counter()
     examples = []

@@ -1,6 +1,6 @@
 // The registers that the names are linked to: the user's own, and GeoNames.
 
-import { send, withQuery } from "../api.js";
+import { explain, send, withQuery } from "../api.js";
 import { box, button, counted, fill, make, quiet } from "../dom.js";
 import { group, sendFile } from "./files.js";
 import { fileButton, written } from "./parts.js";
@@ -13,6 +13,7 @@ import { ALL_NAMES, keepPlace } from "./place.js";
 export async function linksDesk(body, signal) {
   const notes = make("div", { role: "status" });
   const doubts = make("div", { className: "notice", role: "status", hidden: true });
+  const refusal = make("p", { className: "note", role: "alert" });
   const [own, places] = [box("stack"), box("stack")];
 
   /** @param {Registers | null} registers */
@@ -51,18 +52,19 @@ export async function linksDesk(body, signal) {
   }
 
   /** @param {Registers} registers */
-  function geonamesChoice({ geonames, has_geonames }) {
+  function geonamesChoice({ geonames }) {
     const input = make("input", { type: "checkbox", checked: geonames });
     input.onchange = async () => {
+      fill(refusal);
       fill(places, quiet("Opening the list of places…"));
       try {
         await send("PUT", "registers", { geonames: input.checked });
-      } finally {
-        await show(await send("GET", "registers"));
+      } catch (error) {
+        fill(refusal, explain(error));
       }
+      await show(await send("GET", "registers"));
     };
-    const label = has_geonames ? "Give places their coordinates" : "Show how to install GeoNames";
-    return make("label", { className: "line" }, input, label);
+    return make("label", { className: "line" }, input, "Give places their coordinates");
   }
 
   fill(
@@ -88,6 +90,7 @@ export async function linksDesk(body, signal) {
           "If you publish the coordinates, credit GeoNames (CC BY 4.0).",
       ),
       places,
+      refusal,
     ),
   );
   await show(await send("GET", "registers"));

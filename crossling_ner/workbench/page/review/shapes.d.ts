@@ -83,5 +83,4 @@ interface Verdict {
 interface Registers {
   own: { id: number; name: string; column: string; size: number }[];
   geonames: boolean;
-  has_geonames: boolean;
 }
