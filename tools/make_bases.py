@@ -8,6 +8,7 @@ Trains a bundled base again, from the one that is there. The corpora lie under C
 
 import csv
 import sys
+import tempfile
 from pathlib import Path
 
 from crossling_ner.corpus import ReaderOptions
@@ -16,6 +17,7 @@ from crossling_ner.fitting.progress import shown_on_stderr
 from crossling_ner.locations import data_root
 from crossling_ner.workflows.base_building import BaseJob, Credit, build_base
 
+SCRATCH = tempfile.TemporaryDirectory()
 VERSION = "2"
 EPOCHS = {"open": 40, "africa": 7}
 GIVEN_TYPES = ("DATE", "LOC", "ORG", "PER")
@@ -63,6 +65,15 @@ def source_of(row: dict[str, str]) -> Source:
     return Source(row["path"], ReaderOptions(type_map={k: ours.get(k) for k in others} or None))
 
 
+def african_source(language: str) -> Source:
+    """A copy without the few rows that have a tag and no word."""
+    lines = (data_root() / "masakhaner2" / language / "train.txt").read_bytes().splitlines(True)
+    copy = Path(SCRATCH.name, language, "train.txt")
+    copy.parent.mkdir()
+    copy.write_bytes(b"".join(line for line in lines if len(line.split()) != 1))
+    return Source(str(copy))
+
+
 def credits_of(corpora: dict[str, dict[str, str]]) -> dict[str, Credit]:
     makers = rows_of(Path(__file__).with_name("base_credits.tsv"))
     credits = {}
@@ -79,7 +90,7 @@ def job_for(base: str) -> BaseJob:
     african = {}
     if base == "africa":
         corpora = {name: corpora[name] for name in KEPT_BY_AFRICA}
-        african = {k: Source(str(data_root() / "masakhaner2" / k / "train.txt")) for k in AFRICAN}
+        african = {k: african_source(k) for k in AFRICAN}
     return BaseJob(
         corpora=[*african.items(), *((name, source_of(row)) for name, row in corpora.items())],
         epochs=EPOCHS[base],

@@ -1,17 +1,21 @@
 """The tagged sentences of a `fit`: their roles, their types, and what is wrong with them."""
 
 import logging
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from crossling_ner.corpus import Sentence
 from crossling_ner.corpus.datasets import Dataset, sharing_types
-from crossling_ner.corpus.sentence import check_language_name
+from crossling_ner.corpus.sentence import NO_NAME, check_language_name
 from crossling_ner.corpus.source import Source
 from crossling_ner.errors import UserError, locate
 from crossling_ner.fitting.request import FitJob, Tagged
 
 logger = logging.getLogger(__name__)
+
+_TYPES_OF_A_BASE = ("DATE", "LOC", "ORG", "PER")
+_FEWEST_TO_LEARN = 10
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,13 @@ class FitData:
         """The types that the model will give in the scored language."""
         own = [dataset for dataset in self.datasets if dataset.language == self.scored_language]
         return self.earlier_types.union(*(dataset.types for dataset in own or self.datasets))
+
+    def mentions(self) -> Counter[str]:
+        """How many names of each type the target's sentences have."""
+        own = [*self.target, *self.partial]
+        counts = Counter(span.type for d in own for s in d.sentences for span in s.spans)
+        del counts[NO_NAME]
+        return counts
 
     def without(self, held_out: Collection[int]) -> list[Dataset]:
         """The datasets without these positions of `scorable`, which are the first of all."""
@@ -146,6 +157,15 @@ def _warn_of_types(job: FitJob, data: FitData) -> None:
     taught = data.earlier_types.union(*(dataset.found_types for dataset in data.datasets))
     if untaught := own - taught:
         logger.warning("No sentence has a %s, so the model will find none", _listed(untaught))
+    known = data.earlier_types.union(_TYPES_OF_A_BASE, *(d.found_types for d in data.sources))
+    few = {k: n for k, n in data.mentions().items() if n < _FEWEST_TO_LEARN and k not in known}
+    if few:
+        logger.warning(
+            "Too few examples to be found often: %s. Tag %d or more of each, or join them with "
+            "other types",
+            ", ".join(f"{name} ({few[name]})" for name in sorted(few)),
+            _FEWEST_TO_LEARN,
+        )
     for name, names_file in job.gazetteers:
         if name not in own:
             message = (

@@ -25,7 +25,7 @@ from crossling_ner.vectors.table import read_entries
 from crossling_ner.vectors.usage import UsageCounts, count_usage, number_text
 
 _LONGEST_SENTENCE = 256
-_SETTINGS = {"dropout": 0.5, "output_dropout": 0.3, "caseless_rate": 0.1, "loss_per": "sentence"}
+_SETTINGS = {"dropout": 0.3, "output_dropout": 0.3, "caseless_rate": 0.1, "loss_per": "sentence"}
 
 
 def examples_of(datasets: Iterable[Dataset]) -> Iterator[Example]:

@@ -4,7 +4,7 @@ which tag scheme, and which epochs may be kept. Nothing here reads or writes any
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from crossling_ner.fitting.request import AUTOMATIC, FitJob
@@ -28,6 +28,9 @@ _ENCODER_EPOCHS = 6
 # A pretrained network needs only a few passes over the target and the sources.
 _PRETRAINED_FEWEST_TOKENS, _PRETRAINED_MOST_TOKENS = 20_000, 2_000_000
 _PRETRAINED_TOKENS_PER_TARGET_TOKEN = 7
+# Types that are many or rare are new to it, and take up to four times as many.
+_USUAL_TYPES, _MOST_EFFORT, _MOST_EXTRA_TOKENS = 4, 4.0, 200_000
+_MENTIONS_OF_A_RARE_TYPE = 15
 _PRETRAINED_SOURCE_TOKENS = 40_000  # of each, while they are few
 _MOST_FULL_SOURCES = 5
 _PRETRAINED_EPOCHS = 5
@@ -46,6 +49,8 @@ class Amounts:
     all_target_tokens: int
     """With those that are held out of it, so that all of a job's trainings are of one kind."""
     types: int
+    mentions: Mapping[str, int] = field(default_factory=dict)
+    """Of each type that the target's sentences have."""
     target_vectors: int = 0
     """How many words the target's word table has."""
     untagged_tokens: int = 0
@@ -76,7 +81,7 @@ def plan(job: FitJob, amounts: Amounts) -> Recipe:
     if kind.from_base:
         # A teacher's labels are better than the model's own.
         untagged = 0 if labelled else amounts.untagged_tokens
-        scheduled = pretrained_schedule(tokens, job.language, untagged)
+        scheduled = pretrained_schedule(tokens, job.language, untagged, _effort(amounts.mentions))
     else:
         scheduled = schedule(tokens, job.language, with_encoder=kind.has_transformer)
     epochs = job.epochs or scheduled.epochs
@@ -92,6 +97,11 @@ def plan(job: FitJob, amounts: Amounts) -> Recipe:
         gold_copies=gold_copies,
         self_labelled_share=scheduled.self_labelled_share,
     )
+
+
+def _effort(mentions: Mapping[str, int]) -> float:
+    has_rare_type = any(count < _MENTIONS_OF_A_RARE_TYPE for count in mentions.values())
+    return min(_MOST_EFFORT, max(len(mentions) / _USUAL_TYPES, 2 if has_rare_type else 1))
 
 
 def _new_kind(job: FitJob, amounts: Amounts) -> Recipe:
@@ -136,18 +146,19 @@ def schedule(
 
 
 def pretrained_schedule(
-    tokens: Mapping[str, int], target: str, untagged_tokens: int = 0
+    tokens: Mapping[str, int], target: str, untagged_tokens: int = 0, effort: float = 1.0
 ) -> Schedule:
     """
     `schedule` for a network that starts from a base. With `untagged_tokens` to label, the target
-    is repeated more, and a share of it makes room for them.
+    is repeated more, and a share of it makes room for them. `effort` multiplies its passes.
     """
     sources = [language for language in tokens if language != target]
     each = _PRETRAINED_SOURCE_TOKENS * _MOST_FULL_SOURCES / max(_MOST_FULL_SOURCES, len(sources))
     passes = {source: min(_MAX_REPEATS, each / tokens[source]) for source in sources}
     share = 0.0
     if target in tokens:
-        budget = _PRETRAINED_FEWEST_TOKENS + _PRETRAINED_TOKENS_PER_TARGET_TOKEN * tokens[target]
+        usual = _PRETRAINED_TOKENS_PER_TARGET_TOKEN * tokens[target]
+        budget = _PRETRAINED_FEWEST_TOKENS + usual + min(usual * (effort - 1), _MOST_EXTRA_TOKENS)
         tagged = min(budget, _PRETRAINED_MOST_TOKENS)
         labelled = _PRETRAINED_EPOCHS * min(_SELF_LABELLED_TOKENS, untagged_tokens / 3)
         passes[target] = (tagged + labelled) / tokens[target]

@@ -82,6 +82,7 @@ def gather_resources(
         tokens=tokens_by_language(data.datasets),
         all_target_tokens=sum(dataset.token_count() for dataset in data.target),
         types=len(frozenset().union(*(dataset.types for dataset in data.datasets))),
+        mentions=data.mentions(),
         target_vectors=len(tables[job.language].words) if job.language in tables else 0,
         earlier=earlier.stored.recipe if earlier else None,
     )

@@ -18,8 +18,8 @@ from crossling_ner.runtime.recipe import Recipe
 from crossling_ner.runtime.stored import StoredModel
 from crossling_ner.vectors.usage import UsageCounts
 
-_RATES = Rates(dense=0.002, rows=0.002, max_norm=5)
-_BATCH_SENTENCES = 16
+_RATES = Rates(dense=0.004, rows=0.01, max_norm=5)
+_BATCH_SENTENCES = 24
 _EPOCHS_BEFORE_LABELLING = 2
 
 

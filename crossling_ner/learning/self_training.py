@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import cycle
 
 import numpy as np
 
@@ -18,6 +19,7 @@ Votes = Mapping[Name, Counter[str]]
 _SWAP_RATE = 0.4
 _VOTES_OF_A_TAGGED_MENTION = 3
 _VOTES_TO_BE_LENT = 0.9  # one sure mention, or several doubtful ones
+_TOKENS_IN_A_PART = 20_000  # about as many as an epoch takes
 _SENTENCES_AT_A_TIME = 256
 _NEAR_IN_LENGTH = 100  # sentences on each side, in order of length
 
@@ -47,16 +49,21 @@ class SelfTraining:
         self._text = [Sentence(tuple(tokens)) for tokens in sorted(text, key=len)]
         self._share = share
         self._random = random
+        self._parts = max(1, round(sum(len(s.tokens) for s in self._text) / _TOKENS_IN_A_PART))
+        self._turns = cycle(range(self._parts))
+        self._found: dict[Sentence, Found] = {}
         self._labelled: list[Example] = []
         self._names = names_by_type(count_votes(tagged, ()))
 
     def label(self, network: Network) -> None:
-        """Have `network` label the text anew."""
+        """Have `network` label the next part of the text. The earlier parts still vote."""
+        part = self._text[next(self._turns) :: self._parts]
         found: list[Found] = []
-        for start in range(0, len(self._text), _SENTENCES_AT_A_TIME):
-            found += network.find(self._text[start : start + _SENTENCES_AT_A_TIME], self._language)
-        pairs = list(zip(self._text, found, strict=True))
-        votes = count_votes(self._tagged, pairs)
+        for start in range(0, len(part), _SENTENCES_AT_A_TIME):
+            found += network.find(part[start : start + _SENTENCES_AT_A_TIME], self._language)
+        pairs = list(zip(part, found, strict=True))
+        self._found.update(pairs)
+        votes = count_votes(self._tagged, self._found.items())
         types = frozenset(network.tags.types[self._language])
         self._labelled = [
             Example(self._language, s.tokens, with_voted_types(s.tokens, each.spans, votes), types)

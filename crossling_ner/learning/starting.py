@@ -1,7 +1,6 @@
 """The model that training starts from: a base or an earlier model, fitted out for a new job."""
 
 import copy
-import os
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -23,7 +22,6 @@ from crossling_ner.runtime.vocabulary import LABELS, namespace_file, types_of, w
 from crossling_ner.vectors.table import Entries, VectorTable, as_entry
 from crossling_ner.vectors.usage import UsageCounts
 
-KEEP_TYPES = bool(os.environ.get("KEEP"))
 _MARKER_SIZE, _GAZETTEER_SIZE = 8, 20
 _OF_ONE_LANGUAGE = re.compile(r"(.*\.(markers|vectors|projector)\.copies\.)0(\..*)")
 
@@ -100,17 +98,12 @@ class _Draft:
 
     def set_types(self, types: Mapping[str, Collection[str]], tag_scheme: str) -> None:
         every_type = {name for own in types.values() for name in own}
-        if KEEP_TYPES:
-            every_type |= {tag.type for tag in self._old.tag_set(tag_scheme).tags} - {""}
         self.files |= namespace_file(
             LABELS, map(str, tags_for(every_type, scheme_named(tag_scheme)))
         )
         self.files.pop(f"vocabulary/{types_of(ANY_LANGUAGE)}.txt", None)
-        types = (
-            {ANY_LANGUAGE: {n for own in types.values() for n in own}, **types}
-            if ANY_LANGUAGE in self._languages
-            else types
-        )
+        if ANY_LANGUAGE in self._languages:
+            types = {ANY_LANGUAGE: every_type, **types}
         for language, own in types.items():
             self.files |= namespace_file(types_of(language), sorted(own))
 

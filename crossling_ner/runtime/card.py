@@ -1,7 +1,7 @@
 """A model's card: what it tags, how well, what it learned from and on what terms."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import PureWindowsPath
 from typing import Any
 
@@ -77,7 +77,7 @@ class ModelCard:
             ("Scores", "\n".join(_describe_scores(self.scores)) if self.scores else ""),
             ("Recipe", self.recipe or ""),
             *([("Base", self.base)] if self.base else []),
-            ("Trained on", "\n".join(map(_describe_corpus, self.corpora))),
+            ("Trained on", "\n".join(_describe_corpora(self.corpora))),
             *([("Built on", "\n".join(self.credits))] if self.credits else []),
             *([("Terms", _UNKNOWN_TERMS)] if any(not c.terms for c in self.corpora) else []),
             ("Word lists", "" if self.lists is None else "\n".join(self.lists) or "none"),
@@ -129,6 +129,22 @@ def _describe_scores(scores: Mapping[str, Any]) -> Iterator[str]:
     yield f"{overall} {scores.get('method', '')}".rstrip()
     if by_type := scores.get("types"):
         yield ", ".join(f"{name} {100 * rates['f1']:.1f}" for name, rates in by_type.items())
+
+
+def _describe_corpora(corpora: Sequence[TrainingCorpus]) -> Iterator[str]:
+    """A base has hundreds, so those with the same makers and terms share a line."""
+    groups: dict[object, list[TrainingCorpus]] = {}
+    for corpus in corpora:
+        groups.setdefault((corpus.credit, corpus.terms) if corpus.credit else corpus, []).append(
+            corpus
+        )
+    for first, *others in groups.values():
+        if others:
+            languages = ", ".join(dict.fromkeys(each.language for each in [first, *others]))
+            first = replace(
+                first, name=f"{1 + len(others)} corpora", language=languages, sentences=None
+            )
+        yield _describe_corpus(first)
 
 
 def _describe_corpus(corpus: TrainingCorpus) -> str:

@@ -21,23 +21,20 @@ class Recurrent:
     """
     Reads rightward with the first of `directions`, and leftward with the second if there is one.
 
-    NumPy's tanh is far quicker than any sigmoid, and sigmoid(x) = (tanh(x / 2) + 1) / 2. So the
-    weights of the sigmoid gates are halved here, once.
+    `scales` has a factor for each of PyTorch's gates, by which its weights are multiplied, once.
     """
 
-    def __init__(self, directions: Sequence[Direction], gates: list[int], sigmoids: int) -> None:
-        """`gates` puts PyTorch's gates in our order, in which the first `sigmoids` are sigmoids."""
+    def __init__(self, directions: Sequence[Direction], scales: list[float]) -> None:
         self._size = size = directions[0].weight_hh.shape[1]
         self._directions = len(directions)
-        order = np.arange(len(gates) * size).reshape(-1, size)[gates].ravel()
-        halving = np.where(np.arange(len(order)) < sigmoids * size, 0.5, 1).astype(np.float32)
+        factors = np.array(scales, np.float32).repeat(size)
         weight_ih, weight_hh, bias_ih, bias_hh = map(np.stack, zip(*directions, strict=True))
         # shape: (input, direction * gates * size)
-        self._input_weight = np.concatenate(weight_ih[:, order] * halving[:, None]).T.copy()
-        self._input_bias = (bias_ih[:, order] * halving).ravel()
+        self._input_weight = np.concatenate(weight_ih * factors[:, None]).T.copy()
+        self._input_bias = (bias_ih * factors).ravel()
         # shape: (direction, size, gates * size)
-        self._state_weight = (weight_hh[:, order] * halving[:, None]).transpose(0, 2, 1).copy()
-        self._state_bias = (bias_hh[:, order] * halving)[:, None]
+        self._state_weight = (weight_hh * factors[:, None]).transpose(0, 2, 1).copy()
+        self._state_bias = (bias_hh * factors)[:, None]
 
     def prepare(self, inputs: Floats) -> Floats:
         """The inputs' share of the gates, which no other token affects. shape: (inputs, gates)"""
@@ -56,11 +53,12 @@ class Recurrent:
         states = np.empty((len(packing) * self._directions, self._size), np.float32)
         shape = (self._directions, len(packing.lengths), self._size)
         state, cell = np.zeros(shape, np.float32), np.zeros(shape, np.float32)
-        for step in packing.steps:
-            running = step.stop - step.start
-            inputs = by_direction.take(sources[:, step], axis=0)
-            state = self._step(inputs, state[:, :running], cell[:, :running])
-            states[targets[:, step]] = state
+        with np.errstate(over="ignore"):  # a gate that is divided by infinity is simply shut
+            for step in packing.steps:
+                running = step.stop - step.start
+                inputs = by_direction.take(sources[:, step], axis=0)
+                state = self._step(inputs, state[:, :running], cell[:, :running])
+                states[targets[:, step]] = state
         return states.reshape(len(packing), -1)
 
     def final_states(self, prepared: Floats, rows: Indices, packing: Packing) -> Floats:
@@ -75,30 +73,38 @@ class Recurrent:
 
 
 class Lstm(Recurrent):
+    """
+    On most laptops NumPy's exp takes half the time of its tanh. So a gate divides by 1 + exp(-x),
+    tanh(x) is 2 / (1 + exp(-2x)) - 1, and the cell is kept times -2.
+    """
+
     def __init__(self, directions: Sequence[Direction]) -> None:
-        super().__init__(directions, gates=[0, 1, 3, 2], sigmoids=3)
+        super().__init__(directions, scales=[-1, -1, -2, -1])
         self._input_bias += self._state_bias.ravel()
 
     def _step(self, inputs: Floats, state: Floats, cell: Floats) -> Floats:
-        size = self._size
         gates = inputs
         gates += state @ self._state_weight
-        np.tanh(gates, out=gates)
-        # The sigmoids, times two; a copy, so that each gate is one block of memory.
-        by_gate = gates.reshape(*gates.shape[:2], 4, size).transpose(2, 0, 1, 3)
-        admit, keep, expose = np.add(by_gate[:3], 1, order="C")
-        admit *= by_gate[3]
-        cell *= keep
-        cell += admit
-        cell *= 0.5
-        expose *= np.tanh(cell, out=keep)
-        expose *= 0.5
-        return expose
+        np.exp(gates, out=gates)
+        # A copy, so that each gate is one block of memory.
+        by_gate = gates.reshape(*gates.shape[:2], 4, self._size).transpose(2, 0, 1, 3)
+        admit, keep, candidate, expose = np.add(by_gate, 1, order="C")
+        np.divide(-4, candidate, out=candidate)
+        candidate += 2
+        candidate /= admit
+        cell /= keep
+        cell += candidate
+        state = np.exp(cell, out=keep)
+        state += 1
+        np.divide(2, state, out=state)
+        state -= 1
+        state /= expose
+        return state
 
 
 class Gru(Recurrent):
     def __init__(self, directions: Sequence[Direction]) -> None:
-        super().__init__(directions, gates=[0, 1, 2], sigmoids=2)
+        super().__init__(directions, scales=[0.5, 0.5, 1])  # sigmoid(x) = tanh(x/2)/2 + 1/2
 
     def _step(self, inputs: Floats, state: Floats, cell: Floats) -> Floats:
         size = self._size

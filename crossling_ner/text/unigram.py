@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 Indices = NDArray[np.int64]
 
 _UNKNOWN_PENALTY = 10.0  # SentencePiece's
+_LEADING_BITS = 19
+_LATER_BITS = np.uint64(64 - _LEADING_BITS)
 
 
 def _code_points(texts: Sequence[str]) -> tuple[NDArray[np.uint64], Indices]:
@@ -37,7 +39,10 @@ class UnigramModel:
         codes *= self._multipliers[np.arange(len(codes)) - starts.repeat(lengths)]
         hashes = np.add.reduceat(codes, starts)
         self._ids = hashes.argsort()
-        self._hashes = hashes[self._ids]
+        self._hashes = np.append(hashes[self._ids], ~np.uint64(0))
+        # Where the hashes that begin with each number of bits begin: quicker than a binary search.
+        counts = np.bincount((hashes >> _LATER_BITS).view(np.int64), minlength=2**_LEADING_BITS)
+        self._firsts = np.append(0, counts[:-1].cumsum()).astype(np.int32)
         self._scores = scores
         self._unknown = unknown
         self._unknown_score = scores.min() - _UNKNOWN_PENALTY
@@ -76,12 +81,20 @@ class UnigramModel:
         for size in range(1, longest + 1):
             hashes = np.roll(hashes, 1) + codes * self._multipliers[size - 1]
             ends = np.flatnonzero(offsets >= size - 1)
-            ends = ends[hashes[ends].argsort()]  # sorted keys are found far more quickly
-            places = self._hashes.searchsorted(hashes[ends]).clip(max=len(self._hashes) - 1)
+            places = self._places_of(hashes[ends])
             is_piece = self._hashes[places] == hashes[ends]
             found = self._ids[places[is_piece]]
             ids[ends[is_piece], -size], scores[ends[is_piece], -size] = found, self._scores[found]
         return ids, scores
+
+    def _places_of(self, hashes: NDArray[np.uint64]) -> NDArray[np.int32]:
+        """For each of these, the place of the first piece whose hash is no lower, or the last."""
+        places = self._firsts[(hashes >> _LATER_BITS).view(np.int64)]
+        behind = np.flatnonzero(self._hashes[places] < hashes)
+        while len(behind):
+            places[behind] += 1
+            behind = behind[self._hashes[places[behind]] < hashes[behind]]
+        return places.clip(max=len(self._ids) - 1)
 
 
 def _best_sizes(scores: NDArray[np.float64], starts: Indices, lengths: Indices) -> Indices:

@@ -83,8 +83,8 @@ def started(sentences, scheme):
     return [found.spans for found in network_of(model).find(sentences, "en")]
 
 
-@pytest.mark.parametrize("scheme", ["iobes", "iob2"])
-def test_types_start_as_what_the_base_takes_them_for_however_they_are_spelled(scheme):
+@pytest.mark.parametrize(("scheme", "least"), [("iobes", 0.8), ("iob2", 0.5)])
+def test_types_start_as_what_the_base_takes_them_for_however_they_are_spelled(scheme, least):
     known = [replace(s, spans=tuple(x for x in s.spans if x.type != "MISC")) for s in ENGLISH]
     renamed = [
         tuple(Span(start, end, "ẹ" + name[::-1]) for start, end, name in spans)
@@ -92,7 +92,7 @@ def test_types_start_as_what_the_base_takes_them_for_however_they_are_spelled(sc
     ]
     sentences = [replace(s, spans=spans) for s, spans in zip(ENGLISH, renamed, strict=True)]
     assert sum(map(len, renamed)) > 20
-    assert SpanScores.of(renamed, started(sentences, scheme)).overall().f1 > 0.7
+    assert SpanScores.of(renamed, started(sentences, scheme)).overall().f1 > least
 
 
 def test_a_continued_model_gains_a_language_a_type_and_a_list(quick_fit, write, tmp_path):

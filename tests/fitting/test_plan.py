@@ -55,6 +55,14 @@ def test_a_model_that_stored_no_recipe_is_known_by_its_parts():
     assert not open_model(FIXTURES / "formats/archive-1-recipe.tar.gz").recipe.from_base
 
 
+def test_many_or_rare_types_are_trained_for_longer():
+    def passes(*counts):
+        return plan(JOB, replace(FEW, mentions=dict(enumerate(counts)))).repeats["swa"]
+
+    assert passes(90, 90) == passes(90, 90, 90, 90) < passes(90, 9) < passes(*[90] * 16)
+    assert passes(*[90] * 16) == passes(*[90] * 60)
+
+
 def test_no_source_drowns_a_small_target():
     repeats = schedule({"swa": 5000, "en": 200_000, "yor": 50_000}).repeats
     assert repeats == {"swa": 3, "en": 0.075, "yor": 0.3}

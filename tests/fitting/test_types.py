@@ -65,6 +65,7 @@ def test_a_dev_file_that_shares_no_type_is_refused_with_a_map_that_works(read):
         ((), {"dev": "rain O\n"}, "dev: has no entities"),
         ((), {"gazetteers": [("RIVER", "rivers")]}, "rivers: the model will never give RIVER"),
         ((), {"types": ["CLAN", "LOC", "ORG", "PER"]}, "No sentence has a CLAN"),
+        (("Luo B-CLAN\nKano B-LOC\n",), {}, "Too few examples to be found often: CLAN (1). Tag"),
         (("Monday B-DATE\n",), {}, "train1: has only DATE"),
     ],
 )
