@@ -37,8 +37,8 @@ def words_of(text: str) -> "list[regex.Match[str]]":
 def carry_marks(old: str, marks: Sequence[Span], new: str) -> Carried:
     """What becomes of the `marks` on `old` in `new`."""
     old_words, new_words = words_of(old), words_of(new)
-    keys = ([word[0] for word in words] for words in (old_words, new_words))
-    edits = SequenceMatcher(None, *keys, autojunk=False).get_opcodes()
+    old_keys, new_keys = ([word[0] for word in words] for words in (old_words, new_words))
+    edits = SequenceMatcher(None, old_keys, new_keys, autojunk=False).get_opcodes()
     starts, ends = ([word.span()[side] for word in old_words] for side in (0, 1))
     untouched, touched, doubts = [], [], []
 

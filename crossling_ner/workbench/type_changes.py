@@ -113,7 +113,7 @@ def _retype(project: Project, old: str, new: str | None) -> dict[str, Any]:
 
     def renamed(marks: str) -> str:
         given = json.loads(marks)
-        moved = ([*m[:2], new if m[2] == old else m[2], *m[3:]] for m in given)
+        moved = ((*m[:2], new if m[2] == old else m[2], *m[3:]) for m in given)
         return dump_marks(mark for mark in moved if mark[2])
 
     earlier: dict[str, Any] = {"answers": []}

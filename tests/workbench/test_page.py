@@ -203,7 +203,7 @@ def test_a_killed_server_and_a_failed_training_run_lose_nothing(server, new_tab,
     user = server.start()
     assert user.get("status")["counts"]["confirmed"] == 13
     expect(tab.page.locator("#trouble")).to_be_hidden()
-    expect(tab.page.get_by_text("Learning failed.")).to_be_visible()
+    expect(tab.page.get_by_text("Learning failed.")).to_be_in_viewport()
     tab.move_on()
     assert user.find(unsaved)["marks"][0][2] == "ORG"
     (folder / "orders").unlink()

@@ -53,7 +53,11 @@ export function progressScreen(main, signal) {
   const canLearn = () =>
     status.learning.ready && status.learning.unlearned > 0 && status.learning.state !== "training";
   watchPart(canLearn, () => learn.toggleAttribute("hidden", !canLearn()), signal);
-  watchPart(() => [status.learning.round, status.learning.is_comparing, status.counts], show, signal);
+  watchPart(
+    () => [status.learning.round, status.learning.is_comparing, status.counts],
+    show,
+    signal,
+  );
 }
 
 /** @param {Progress} progress */
