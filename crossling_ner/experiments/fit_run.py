@@ -21,7 +21,7 @@ from crossling_ner.runtime.opening import open_model
 class FitRun:
     """
     The `fit` of a job's config holds the fields of a `FitJob`, with sentences named as in a
-    config's data paths. Its `text` is a list of paths, from the folder of the corpora.
+    config's data paths. Its `text` is a list of paths. Any path may start at the corpora's folder.
     """
 
     def __init__(self, job: Job) -> None:
@@ -32,9 +32,9 @@ class FitRun:
         if set(fields) - known or "language" not in fields:
             raise UserError(f"expected a `language` in `fit`, and only {', '.join(sorted(known))}")
         self._job = FitJob(
-            target=[Source.parse(target)] if target else [],
-            dev=Source.parse(dev) if dev else None,
-            sources=[(language, Source.parse(spec)) for language, spec in sources.items()],
+            target=[_source(target)] if target else [],
+            dev=_source(dev) if dev else None,
+            sources=[(language, _source(spec)) for language, spec in sources.items()],
             text=UntaggedText([str(data_root() / path) for path in text]),
             seed=job.seed,
             **fields,
@@ -68,5 +68,13 @@ class FitRun:
         if self._test is None:
             return scores
         return scores | scores_on_test(
-            folder, Source.parse(self._test).read().sentences, self._job.language
+            folder, _source(self._test).read().sentences, self._job.language
         )
+
+
+def _source(spec: Any) -> Source:
+    source = Source.parse(spec)
+    among_corpora = data_root() / source.path
+    return (
+        dataclasses.replace(source, path=str(among_corpora)) if among_corpora.is_file() else source
+    )

@@ -35,9 +35,9 @@ def finish(job: Job, folder: Path, keep_model: bool) -> dict[str, Any]:
 
 def _train(job: Job, folder: Path) -> dict[str, Any]:
     kind = FitRun(job) if "fit" in job.config else _config_run(job)
-    start, commit, resumed = time.monotonic(), _commit(), any(folder.rglob("training_state_*"))
+    start, commit, resumed = time.process_time(), _commit(), any(folder.rglob("training_state_*"))
     kind.train(folder)
-    seconds = round(time.monotonic() - start)
+    seconds = round(time.process_time() - start)  # which other work on the machine changes little
     scores = kind.scores(folder)
     return {
         "format": RESULT_FORMAT,

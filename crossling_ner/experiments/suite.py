@@ -15,7 +15,8 @@ RESULT_FORMAT = 1
 SUITES = (
     *("table2", "table3a", "table3b", "figure4", "shortfall", "sgd", "rivals", "variants"),
     *("sharing", "lecture", "vectors"),
-    *("bases", "masakhaner", "few_sentences", "ablation", "learning_curve", "european"),
+    *("bases", "scripts", "own_types"),
+    *("masakhaner", "few_sentences", "ablation", "learning_curve", "european"),
 )
 
 

@@ -60,6 +60,11 @@ def tensor_bytes(tensors: Tensors, metadata: dict[str, str] | None = None) -> by
     """The content of a file of `tensors` and `metadata`."""
     from safetensors.numpy import save  # only writing needs it
 
-    return save(
-        {name: np.require(array, requirements="C") for name, array in tensors.items()}, metadata
-    )
+    arrays = {name: np.require(array, requirements="C") for name, array in tensors.items()}
+    content = save(arrays, metadata)
+    # The library writes the metadata in a random order, and equal models should be equal files.
+    end = _HEADER_START + int.from_bytes(content[:_HEADER_START], "little")
+    header = json.loads(content[_HEADER_START:end])
+    in_order = json.dumps(header, sort_keys=True, ensure_ascii=False, separators=(",", ":"))
+    padded = in_order.encode().ljust(end - _HEADER_START)
+    return b"".join([content[:_HEADER_START], padded, memoryview(content)[end:]])

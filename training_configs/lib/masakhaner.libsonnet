@@ -68,5 +68,7 @@ local tuned = {
   published:: {
     'CNN-BiLSTM-CRF, published': { amh: 52.08, ibo: 80.02, kin: 62.97, swa: 78.24, yor: 67.44 },
     'XLM-R base, published': { amh: 70.62, ibo: 84.78, kin: 73.32, swa: 87.37, yor: 78.26 },
+    // From the cards of Adelani's models. It is the peer of a row that uses untagged text.
+    'XLM-R base adapted on untagged text, published': { amh: 77.97, ibo: 87.74, kin: 77.76, swa: 89.46, yor: 83.66 },
   },
 }

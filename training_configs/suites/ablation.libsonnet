@@ -5,7 +5,7 @@ local model(changes) = { changes: '{ model+: { %s } }' % changes };
 local embedders(changes) = model('embedders+: { %s }' % changes);
 
 {
-  title: 'What each ingredient of `fit --no-base` adds to 200 target sentences',
+  title: 'What each ingredient of `fit --no-base` adds to 200 target sentences and 100 of dev',
   runs: masakhaner.row('fit_200', '`fit --no-base`', masakhaner.withoutBase(200))
         + without('sources', 'sources', { sources: {} })
         + without('subwords', 'subword vectors', { subwords: null })
