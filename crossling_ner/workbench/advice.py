@@ -79,7 +79,7 @@ def advise(evidence: Evidence) -> Advice:
     if evidence.too_few:
         verb = "has" if len(evidence.too_few) == 1 else "have"
         sentences.append(
-            f"{_listed(evidence.too_few)} {verb} too few examples to be learned well: "
+            f"{_listed(evidence.too_few)} {verb} too few examples to be found well: "
             f"search for more, and aim for {ENOUGH_EXAMPLES}."
         )
     return Advice(verdict, headline, " ".join(sentences))

@@ -32,7 +32,7 @@ function roughly(seconds) {
 
 /** @param {number} bytes */
 function sizeOf(bytes) {
-  return bytes >= 1e9 ? `${(bytes / 1e9).toFixed(1)} GB` : `${Math.ceil(bytes / 1e6)} MB`;
+  return bytes >= 1e9 ? `${(bytes / 1e9).toFixed(1)}\u00a0GB` : `${Math.ceil(bytes / 1e6)}\u00a0MB`;
 }
 
 /** What it will take on this computer, and the button that accepts. */

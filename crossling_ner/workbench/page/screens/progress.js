@@ -70,11 +70,16 @@ function curveCard({ curve, held_out }) {
     });
     if (!points.length)
       return fill(plot, quiet("No held-out sentence has a name of this type yet."));
-    const chart = learningCurve(points, Math.min(760, window.innerWidth - 90));
+    const chart = learningCurve(points, plot.clientWidth);
     fill(plot, choice.value ? paint(chart, choice.value) : chart);
   };
   const choice = menu("Type to plot", typeOptions("all types"), draw);
-  draw();
+  let drawnWidth = 0;
+  new ResizeObserver(() => {
+    if (!plot.clientWidth || plot.clientWidth === drawnWidth) return;
+    drawnWidth = plot.clientWidth;
+    requestAnimationFrame(draw);
+  }).observe(plot);
   return make(
     "section",
     { className: "card stack" },
@@ -121,8 +126,8 @@ function typesCard(types) {
         { className: "quiet" },
         score &&
           `${outOf100(score.low)} to ${outOf100(score.high)}, from ${counted(score.names, "name")}`,
+        too_few && make("div", {}, make("a", { href: "#/search" }, "Too few examples")),
       ),
-      make("td", {}, too_few && make("a", { href: "#/search" }, "Too few examples")),
     ),
   );
   const head = make(
@@ -131,7 +136,7 @@ function typesCard(types) {
     make("th", {}, "Type"),
     make("th", { className: "figure" }, "Examples"),
     make("th", { className: "figure" }, "Score"),
-    make("th", { colSpan: 2 }, "Likely range"),
+    make("th", {}, "Likely range"),
   );
   const table = make("table", {}, make("thead", {}, head), make("tbody", {}, ...rows));
   return make(
