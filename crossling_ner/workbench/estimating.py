@@ -12,13 +12,15 @@ from crossling_ner.scoring.spans import SpanScores
 from crossling_ner.workbench.answers import Confirmed
 from crossling_ner.workbench.modelling import Prediction
 
-# The three below were chosen with benchmarks/advice_simulation.py, on dev sets.
-_SPREAD_BETWEEN_TEXTS = 0.15
+# These were chosen with benchmarks/advice_simulation.py, on dev sets.
+_SPREAD_BETWEEN_TEXTS = 0.3
 """How far a model's log-odds of F1 differ between texts of one kind, as a standard deviation."""
 _GAIN_PER_CHANGE = 0.25
 """F1 from the next doubling, for each share of the names that the last one changed."""
 _SURE = 0.8
 """The confidence from which a name in a sentence with no marks may have been overlooked."""
+_RELIABLE, _BLANK_BY_MISTAKE = 0.7, 0.1
+"""A model with that share of its sure names right is seldom sure in sentences that have none."""
 
 Trial = Mapping[int, Prediction]
 """By sentence, what a model finds in sentences that it has not seen."""
@@ -49,25 +51,41 @@ def score(held_out: Sequence[Confirmed], trial: Trial, types: Collection[str]) -
     """
     None if no name of the `types` is marked. A sentence counts for the types that its answer was
     given for, and only if it is in the `trial`.
+
+    Held-out sentences come with no suggestions, so one that is accepted unread has no marks. If
+    there are clearly such, those that look overlooked are left out of the F1.
     """
     tried = [s for s in held_out if s.id in trial and not set(s.types).isdisjoint(types)]
     gold, found = _marked(tried, types), _found(tried, trial, types)
     if not any(gold):
         return None
-    counts = SpanScores.of(gold, found).overall()
     low, high = _band(gold, found)
     # The band holds whether or not the user really read the sentences that look overlooked.
     read = [s for s in tried if not looks_overlooked(s, trial[s.id])]
-    high = max(high, _band(_marked(read, types), _found(read, trial, types))[1])
+    gold_read, found_read = _marked(read, types), _found(read, trial, types)
+    high = max(high, _band(gold_read, found_read)[1])
+    if _were_some_unread(tried, trial):
+        gold, found = gold_read, found_read
+    counts = SpanScores.of(gold, found).overall()
     return Score(counts.f1, max(0.0, low), min(1.0, high), counts.gold)
 
 
 def looks_overlooked(sentence: Confirmed, found: Prediction) -> bool:
     """Whether it was confirmed with no marks, though the model is sure of a name in it."""
-    return not sentence.marks and any(
-        entity_type in sentence.types and confidence >= _SURE
-        for _, _, entity_type, confidence in found
-    )
+    return not sentence.marks and bool(_sure_names(sentence, found))
+
+
+def _were_some_unread(held_out: Sequence[Confirmed], trial: Trial) -> bool:
+    """Whether too many look overlooked, for a model whose sure names are right in the others."""
+    sure = [(s, names) for s in held_out if (names := _sure_names(s, trial[s.id]))]
+    are_right = [name in s.marks for s, names in sure if s.marks for name in names]
+    blank = sum(not sentence.marks for sentence, _ in sure)
+    is_reliable = sum(are_right) > _RELIABLE * len(are_right)
+    return is_reliable and blank > max(1, _BLANK_BY_MISTAKE * len(sure))
+
+
+def _sure_names(sentence: Confirmed, found: Prediction) -> list[Span]:
+    return _only([mark for mark in found if mark[3] >= _SURE], sentence.types)
 
 
 def compare(

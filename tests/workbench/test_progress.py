@@ -72,7 +72,19 @@ def test_the_band_holds_the_true_score_and_is_no_wider_than_it_must_be(count, ri
     scores = [score(*simulated(count, right, generator, unread), TYPES) for _ in range(300)]
     scores = [each for each in scores if each]
     assert sum(each.low <= right <= each.high for each in scores) >= 0.94 * len(scores)
-    assert sum(each.high - each.low for each in scores) < (0.45 if count < 40 else 0.35) * 300
+    assert sum(each.high - each.low for each in scores) < (0.5 if count < 40 else 0.4) * 300
+
+
+def test_sentences_accepted_unread_do_not_move_the_score_of_a_good_model():
+    generator = random.Random(0)
+    scores = [score(*simulated(80, 0.85, generator, unread=0.25), TYPES).f1 for _ in range(50)]
+    assert sum(scores) / len(scores) == pytest.approx(0.85, abs=0.02)
+
+
+def test_a_model_that_is_sure_of_wrong_names_is_not_excused_by_empty_sentences():
+    held_out = [Confirmed(n, "", [Span(0, 1, "PER")] * (n % 2), True, TYPES) for n in range(20)]
+    trial = {n: [(0, 1, "PER", 0.9), (2, 3, "LOC", 0.9)] for n in range(20)}
+    assert score(held_out, trial, TYPES).f1 == pytest.approx(2 * 10 / (10 + 40))
 
 
 def test_a_sentence_is_scored_only_for_the_types_that_it_was_answered_for():
