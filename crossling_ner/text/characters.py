@@ -77,3 +77,9 @@ def is_pause(token: str) -> bool:
 def clusters(run: str) -> list[str]:
     """A `run` of letters of an unspaced script, divided wherever a word could start."""
     return _CLUSTER.findall(run)
+
+
+@lru_cache(maxsize=4096)
+def is_vowel_sign(character: str) -> bool:
+    """Of an Indic script, or of Arabic."""
+    return bool(regex.match(r"[\p{InSC=Vowel_Dependent}\u064b-\u0650]", character))

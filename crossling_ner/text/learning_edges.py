@@ -6,8 +6,15 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
+from crossling_ner.text.characters import is_vowel_sign
 from crossling_ner.text.marked_words import MarkedWord
-from crossling_ner.text.name_edges import LONGEST_AFFIX, NameEdges, features, in_small_letters
+from crossling_ner.text.name_edges import (
+    BEFORE_SIGNS,
+    LONGEST_AFFIX,
+    NameEdges,
+    features,
+    in_small_letters,
+)
 
 _FEWEST_WORDS = 3  # with an edge inside; fewer are slips of the mouse
 _SHORTEST_STEM = 3
@@ -51,7 +58,9 @@ def learn_name_edges(words: Iterable[MarkedWord]) -> EdgeModel:
     def of_affix(side: str, grades: dict[str, int], affix: str) -> list[str]:
         return [f"{side} {affix}", f"{side} of grade {grades[affix]}"] if affix in grades else []
 
-    finder = NameEdges(prefixes, endings, {})
+    before_signs = sum(is_vowel_sign(word.text[edge]) for word in named for edge in word.edges())
+    allowed = {BEFORE_SIGNS: 1.0} if before_signs >= _FEWEST_WORDS else {}
+    finder = NameEdges(prefixes, endings, allowed)
     examples: list[_Example] = []
     for word in named:
         small = in_small_letters(word.text)
@@ -75,7 +84,10 @@ def learn_name_edges(words: Iterable[MarkedWord]) -> EdgeModel:
         if abs(weight) >= _SMALLEST_WEIGHT and not name.startswith(("prefix ", "ending "))
     }
     return EdgeModel(
-        weigh("prefix", prefixes), weigh("ending", endings), others, _frequent_names(counts)
+        weigh("prefix", prefixes),
+        weigh("ending", endings),
+        others | allowed,
+        _frequent_names(counts),
     )
 
 

@@ -13,10 +13,13 @@ from collections.abc import Container, Iterator, Mapping
 from functools import lru_cache
 from itertools import combinations, repeat
 
-from crossling_ner.text.characters import is_attached, kind_of
+from crossling_ner.text.characters import is_attached, is_vowel_sign, kind_of
 
 LONGEST_AFFIX = 12
 """Characters."""
+
+BEFORE_SIGNS = "endings may begin with a vowel sign"
+"""Among the `edge_weights` only if names were marked so, as in বাংলাদেশ|ের."""
 
 # A missing cut loses a name for certain, where a needless one only makes it harder to find.
 _LEAST_LOG_ODDS = -1.5
@@ -71,9 +74,11 @@ class NameEdges:
         late = range(max(1, length - self._longest_ending), length)
         places = [place for place in early if small[:place] in self._prefixes]
         places += [place for place in late if small[place:] in self._endings]
+        signs = late if BEFORE_SIGNS in self._weights else ()
+        before_signs = {p for p in signs if is_vowel_sign(word[p]) and small[p:] in self._endings}
         if small[1:] != word[1:] or _MARK_OR_DIGIT.search(word):
             places += _changes_of_kind(word)
-        return {place for place in places if not is_attached(word[place])}
+        return {place for place in places if not is_attached(word[place])} | before_signs
 
 
 def in_small_letters(word: str) -> str:
