@@ -21,6 +21,7 @@ import torch
 from common import as_written, describe_machine, report_speeds, seconds
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from onnxruntime.transformers.optimizer import optimize_model
+from record import record
 from transformers import AutoModelForTokenClassification, AutoTokenizer
 
 import crossling_ner
@@ -93,10 +94,12 @@ def main() -> None:
         tag_with(network, tokenizer, train[:BATCH_SIZE])  # it has no cache to fill
         theirs[name] = seconds(partial(tag_with, network, tokenizer, test))
     print(describe_machine())
+    figures = {}
     for name, warming in (("cold", []), ("warm", train)):
         ours = median(our_seconds(arguments.model, warming, test) for _ in range(ROUNDS))
         tokens = sum(len(sentence.tokens) for sentence in test)
-        report_speeds({f"crossling_ner, {name}": ours, **theirs}, tokens)
+        figures[name] = report_speeds({f"crossling_ner, {name}": ours, **theirs}, tokens)
+    record("against_transformer", figures)
 
 
 if __name__ == "__main__":

@@ -34,9 +34,13 @@ def race(jobs: dict[str, Callable[[], object]], rounds: int = 3) -> dict[str, fl
     return {name: median(each[name] for each in times) for name in jobs}
 
 
-def report_speeds(times: dict[str, float], tokens: int) -> None:
-    """The first is compared with each of the others."""
+def report_speeds(times: dict[str, float], tokens: int) -> dict[str, dict[str, float]]:
+    """Print and return each rate, and how many times as fast the first is."""
     first = next(iter(times.values()))
     for number, (name, taken) in enumerate(times.items()):
         ratio = f"   the first is {taken / first:.2f} times as fast" if number else ""
         print(f"{name:40} {tokens / taken:9,.0f} tokens/s{ratio}")
+    return {
+        name: {"tokens_a_second": round(tokens / taken), "first_is_faster": round(taken / first, 2)}
+        for name, taken in times.items()
+    }

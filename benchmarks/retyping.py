@@ -12,6 +12,8 @@ from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 
+from record import record
+
 import crossling_ner
 from crossling_ner.corpus import Sentence, Span
 from crossling_ner.corpus.source import Source
@@ -61,11 +63,14 @@ def main() -> None:
     sentences = Source.parse(arguments.gold).read().sentences
     gold = [sentence.spans for sentence in sentences]
     published = found_in(tagger, sentences, str, " ")
+    figures = {}
     for name, (retype, space) in RETYPINGS.items():
         found = found_in(tagger, sentences, retype, space)
         changed = sum(one != other for one, other in zip(found, published, strict=True))
         f1 = SpanScores.of(gold, found).overall().f1
         print(f"{name:22} F1 {100 * f1:5.1f}   {changed} of {len(sentences)} sentences change")
+        figures[name] = {"f1": round(100 * f1, 1), "sentences_changed": changed}
+    record("retyping", figures)
 
 
 if __name__ == "__main__":

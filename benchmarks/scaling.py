@@ -9,6 +9,8 @@ import time
 from itertools import islice
 from pathlib import Path
 
+from record import record
+
 from crossling_ner.corpus.catalogue import CORPORA
 from crossling_ner.files import read_lines
 from crossling_ner.vectors.plain_text import default_text
@@ -26,7 +28,7 @@ def measure(*arguments: str | Path) -> tuple[float, float]:
     return time.perf_counter() - start, usage.ru_maxrss / 1024
 
 
-def compare(title: str, texts: list[str], command: list[str | Path]) -> None:
+def compare(title: str, texts: list[str], command: list[str | Path]) -> dict[str, float]:
     """`texts` are next to nothing, which measures start-up, then some, then ten times that."""
     with tempfile.TemporaryDirectory() as folder:
         results = []
@@ -41,6 +43,12 @@ def compare(title: str, texts: list[str], command: list[str | Path]) -> None:
         f"then {small - start_up:.1f} s at {small_peak:.0f} MB; "
         f"ten times as much {large - start_up:.1f} s at {large_peak:.0f} MB"
     )
+    return {
+        "seconds": round(small - start_up, 1),
+        "megabytes": round(small_peak),
+        "tenfold_seconds": round(large - start_up, 1),
+        "tenfold_megabytes": round(large_peak),
+    }
 
 
 if __name__ == "__main__":
@@ -49,6 +57,8 @@ if __name__ == "__main__":
     model = parser.parse_args().model
     english = CORPORA["conll2003_en"]
     corpus = "\n".join(english.require(split).read_text() for split in english.files)
-    compare("convert", ["a B-X\n", corpus, "\n".join([corpus] * 10)], ["convert", "--to", "jsonl"])
+    texts = ["a B-X\n", corpus, "\n".join([corpus] * 10)]
+    figures = {"convert": compare("convert", texts, ["convert", "--to", "jsonl"])}
     plain = "\n".join(line.text for line in islice(read_lines(default_text("de")), 10**6))
-    compare("tag", ["Ja.", plain[:_CHARACTERS], plain[: 10 * _CHARACTERS]], ["tag", model])
+    texts = ["Ja.", plain[:_CHARACTERS], plain[: 10 * _CHARACTERS]]
+    record("scaling", figures | {"tag": compare("tag", texts, ["tag", model])})

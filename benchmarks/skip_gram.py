@@ -5,6 +5,7 @@ import tempfile
 
 from common import race, report_speeds
 from gensim.models import Word2Vec
+from record import record
 
 from crossling_ner.vectors.bilbowa import Settings, bilbowa_vectors
 from crossling_ner.vectors.plain_text import LINE_END, default_text, encode_text
@@ -35,4 +36,4 @@ if __name__ == "__main__":
             }
         )
     print(f"{settings.threads} threads, {len(text.words):,} words, {tokens:,} tokens")
-    report_speeds(times, tokens)
+    record("skip_gram", report_speeds(times, tokens))

@@ -11,6 +11,8 @@ import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from record import record
+
 import crossling_ner
 from crossling_ner.corpus import Sentence
 from crossling_ner.corpus.source import Source, shuffled_positions
@@ -35,9 +37,7 @@ def fitted(sentences: Sequence[Sentence], arguments: argparse.Namespace, folder:
         sentences,
         out=folder / "model",
         language=LANGUAGE,
-        dev=f"{arguments.corpus}:dev:count=100:seed={arguments.seed}",
-        base=None,
-        epochs=arguments.epochs,
+        dev=False,
         seed=arguments.seed,
         force=True,
     ).tagger
@@ -49,11 +49,12 @@ def main() -> None:
     parser.add_argument("--start", type=int, default=50, help="sentences")
     parser.add_argument("--step", type=int, default=2000, help="tokens")
     parser.add_argument("--rounds", type=int, default=2)
-    parser.add_argument("--epochs", type=int, default=10)
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     corpus, test = (Source(arguments.corpus, split=s).read().sentences for s in ("train", "test"))
     shuffled = [corpus[n] for n in shuffled_positions(corpus, arguments.seed)]
+
+    figures: dict[str, list[dict[str, float]]] = {}
 
     def report(method: str, tagged: Sequence[Sentence], tagger: Tagger) -> None:
         f1 = crossling_ner.evaluate(tagger, test).f1
@@ -62,7 +63,8 @@ def main() -> None:
             "tokens": sum(len(sentence.tokens) for sentence in tagged),
             "entities": sum(len(sentence.spans) for sentence in tagged),
         }
-        print(json.dumps({"method": method, **sizes, "f1": round(100 * f1, 1)}), flush=True)
+        figures.setdefault(method, []).append({**sizes, "f1": round(100 * f1, 1)})
+        print(method, json.dumps(figures[method][-1]), flush=True)
 
     with tempfile.TemporaryDirectory() as folder:
         start = shuffled[: arguments.start]
@@ -79,6 +81,7 @@ def main() -> None:
                 tagged += first_tokens(pool, arguments.step)
                 tagger = fitted(tagged, arguments, Path(folder))
                 report(method, tagged, tagger)
+    record("suggesting", figures)
 
 
 if __name__ == "__main__":

@@ -2,12 +2,13 @@
 Tagging speed on running text that the tagger has not seen, with results built, and the time and
 memory from process start to a first result.
 
-Every system gets a new process in each round, is warmed on the text's first lines and timed on
+Every system gets one thread and a new process in each round, is warmed on the text's first lines and timed on
 the rest. All start from raw text, and all rates count our tokens.
 """
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -15,10 +16,11 @@ import time
 from itertools import islice
 from pathlib import Path
 from statistics import median
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from common import describe_machine, report_speeds, seconds
+from common import report_speeds, seconds
+from record import THIS_TREE, record, released_tree
 from threadpoolctl import threadpool_limits
 
 import crossling_ner
@@ -28,8 +30,9 @@ from crossling_ner.runtime.opening import open_model
 ROUNDS = 3
 WARMING_LINES = 500
 SENTENCES_AT_A_TIME = 256
+ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
 
-# Each program defines `tag`. It uses only what the first release had, so that that can run it too.
+# Each program defines `tag`.
 OURS = "import crossling_ner; tag = crossling_ner.load(sys.argv[1]).tag"
 SPACY = """
 import spacy
@@ -39,7 +42,6 @@ def tag(texts): return [doc.ents for doc in nlp.pipe(texts, batch_size=256)]
 TIMING = f"""
 lines = json.load(open(sys.argv[2]))
 tag(lines[:{WARMING_LINES}])
-print(flush=True); input()
 start = time.perf_counter()
 tag(lines[{WARMING_LINES}:])
 print(time.perf_counter() - start)
@@ -56,20 +58,14 @@ class System(NamedTuple):
         return subprocess.Popen(
             [sys.executable, "-W", "ignore", "-c", program, self.model.resolve(), *arguments],
             cwd=self.checkout,  # Python looks there first
-            stdin=subprocess.PIPE,
+            env=os.environ | ONE_THREAD,
             stdout=subprocess.PIPE,
             text=True,
         )
 
 
-def tagging_seconds(system: System, lines: Path, processes: int = 1) -> float:
-    """For each copy of the text, when this many processes each tag one at the same time."""
-    workers = [system.start(TIMING, lines) for _ in range(processes)]
-    for worker in workers:
-        assert worker.stdout and worker.stdout.readline(), "a system failed"
-    for worker in workers:
-        print(file=worker.stdin, flush=True)
-    return max(float(worker.communicate()[0]) for worker in workers) / processes
+def tagging_seconds(system: System, lines: Path) -> float:
+    return float(system.start(TIMING, lines).communicate()[0])
 
 
 def start_up(system: System, sentence: str) -> tuple[float, float]:
@@ -95,44 +91,45 @@ def recurrent_product_seconds(model: Path, tokens: int) -> float:
     return each * tokens / SENTENCES_AT_A_TIME
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("model", type=Path)
-    parser.add_argument("text", help="plain text, a sentence or a paragraph a line")
-    parser.add_argument("--lines", type=int, default=8500)
-    parser.add_argument("--spacy", type=Path, metavar="MODEL_FOLDER")
-    parser.add_argument(
-        "--earlier", nargs=2, type=Path, metavar=("CHECKOUT", "MODEL"), help="another release"
-    )
-    arguments = parser.parse_args()
-    ours = System(OURS, arguments.model)
-    systems = {"crossling_ner": ours}
-    if arguments.earlier:
-        systems["the earlier release"] = System(OURS, arguments.earlier[1], arguments.earlier[0])
-    if arguments.spacy:
-        systems["spaCy, NER alone"] = System(SPACY, arguments.spacy)
-
-    lines = [line.text for line in islice(read_lines(arguments.text), arguments.lines)]
-    tagger = crossling_ner.load(arguments.model)
+def measure(systems: dict[str, System], lines: list[str]) -> dict[str, Any]:
+    """The first of the `systems` is ours."""
+    ours = next(iter(systems.values()))
+    tagger = crossling_ner.load(ours.model)
     tokens = sum(len(s.tokens) for r in tagger.tag(lines[WARMING_LINES:]) for s in r.sentences)
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "lines.json")
         file.write_text(json.dumps(lines))
         rounds = [
             {name: tagging_seconds(system, file) for name, system in systems.items()}
-            | {"crossling_ner, two processes": tagging_seconds(ours, file, 2)}
             for _ in range(ROUNDS)
         ]
-    times = {name: median(each[name] for each in rounds) for name in rounds[0]}
-    times["the recurrent product alone"] = recurrent_product_seconds(arguments.model, tokens)
-    print(f"{describe_machine()}; {tokens:,} tokens")
-    report_speeds(times, tokens)
-
-    latency = median(seconds(lambda line=line: tagger.tag(line)) for line in lines[-300:])
-    print(f"one line at a time, its words cached: median {1000 * latency:.1f} ms")
+    times = {name: median(each[name] for each in rounds) for name in systems}
+    times["recurrent_product"] = recurrent_product_seconds(ours.model, tokens)
+    figures = report_speeds(times, tokens)
     for name, system in systems.items():
-        taken, peaks = zip(*(start_up(system, lines[0]) for _ in range(ROUNDS)), strict=True)
-        print(f"{name}: first result after {median(taken):.2f} s, at {max(peaks):.0f} MB")
+        taken, peaks = zip(*(start_up(system, lines[0]) for _ in range(2 * ROUNDS)), strict=True)
+        figures[name] |= {"start_up": round(median(taken), 2), "megabytes": round(max(peaks))}
+    latency = median(seconds(lambda line=line: tagger.tag(line)) for line in lines[-300:])
+    return {**figures, "tokens": tokens, "milliseconds_a_line": round(1000 * latency, 1)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("name", help="for the stored result")
+    parser.add_argument("model", type=Path)
+    parser.add_argument("text", help="plain text, a sentence or a paragraph a line")
+    parser.add_argument("--lines", type=int, default=8500)
+    parser.add_argument("--spacy", type=Path, metavar="MODEL_FOLDER")
+    parser.add_argument("--released", type=Path, metavar="MODEL", help="one that the release made")
+    arguments = parser.parse_args()
+    lines = [line.text for line in islice(read_lines(arguments.text), arguments.lines)]
+    with released_tree() as released:
+        systems = {"ours": System(OURS, arguments.model, THIS_TREE)}
+        if arguments.released:
+            systems["released"] = System(OURS, arguments.released, released)
+        if arguments.spacy:
+            systems["spacy"] = System(SPACY, arguments.spacy)
+        print(record(f"tagging_{arguments.name}", measure(systems, lines)).read_text())
 
 
 if __name__ == "__main__":

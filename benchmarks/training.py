@@ -16,6 +16,7 @@ from allennlp.data import DataLoader, DatasetReader, Vocabulary
 from allennlp.models import Model
 from allennlp.training import Trainer
 from common import describe_machine, race, report_speeds
+from record import record
 
 from crossling_ner.corpus.catalogue import CORPORA
 from crossling_ner.locations import CONFIGS
@@ -51,4 +52,4 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         times = race({name: one_epoch(snippet, folder) for name, snippet in SYSTEMS.items()})
     print(describe_machine())
-    report_speeds(times, CORPORA["europarl_de"].tokens["train"])
+    record("training", report_speeds(times, CORPORA["europarl_de"].tokens["train"]))

@@ -8,11 +8,14 @@ row a type of one run. A plot is `docs/images/SUITE.png`.
 
 A figure in prose is followed by its sum, in the methods of `Figures`: `88.4<!-- = mean('de') -->`.
 It keeps its number of decimals, and its plus sign if it has a sign. `±` may join a `gain` to its
-`error`: `+1.0 ± 0.3<!-- = gain('de_nl_both', 'de') -->`.
+`error`: `+1.0 ± 0.3<!-- = gain('de_nl_both', 'de') -->`. A benchmark's stored figure is
+`9.9<!-- = benchmark('fitting', '200_sentences', 'seconds') -->`.
 """
 
+import json
+import operator
 import re
-from functools import cache
+from functools import cache, reduce
 from pathlib import Path
 
 from crossling_ner.experiments.figures import Figures
@@ -27,7 +30,7 @@ _CURVES = re.compile(r"^(<!-- curves: (\w+) (\w+) -->\n)(?:\|.*\n)*", re.MULTILI
 _LANGUAGES = re.compile(r"^(<!-- languages: (\w+) (\w+) -->\n)(?:\|.*\n)*", re.MULTILINE)
 _TYPES = re.compile(r"^(<!-- types: (\w+) (\w+) -->\n)(?:\|.*\n)*", re.MULTILINE)
 _FIGURE = re.compile(
-    r"(?P<sign>[+\N{MINUS SIGN}]?)\d+(\.(?P<decimals>\d+))?(?P<error> ± [\d.]+)?"
+    r"(?P<sign>[+\N{MINUS SIGN}]?)\d+(,\d{3})*(\.(?P<decimals>\d+))?(?P<error> ± [\d.]+)?"
     r"(?P<comment><!-- = (?P<sum>.+?) -->)"
 )
 
@@ -40,13 +43,20 @@ def report(suite: str) -> Report:
 @cache
 def _functions() -> dict[str, object]:
     figures = Figures(ROOT / "results")
-    return {name: getattr(figures, name) for name in dir(figures) if not name.startswith("_")}
+    sums = {name: getattr(figures, name) for name in dir(figures) if not name.startswith("_")}
+    return sums | {"benchmark": benchmark}
+
+
+def benchmark(name: str, *keys: str | int) -> float:
+    """The figure under these `keys` in the stored result of the benchmark `name`."""
+    stored = json.loads((ROOT / "benchmarks/results" / f"{name}.json").read_bytes())
+    return reduce(operator.getitem, keys, stored["figures"])
 
 
 def _figure(found: re.Match[str]) -> str:
     digits = len(found["decimals"] or "")
     value = round(eval(found["sum"], dict(_functions())), digits) + 0  # which turns -0.0 into 0.0
-    text = f"{value:{'+' if found['sign'] else ''}.{digits}f}".replace("-", "\N{MINUS SIGN}")
+    text = f"{value:{'+' if found['sign'] else ''},.{digits}f}".replace("-", "\N{MINUS SIGN}")
     if found["error"]:
         text += f" ± {eval(found['sum'], {'gain': _functions()['error']}):.{digits}f}"
     return text + found["comment"]
