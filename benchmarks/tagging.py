@@ -2,8 +2,8 @@
 Tagging speed on running text that the tagger has not seen, with results built, and the time and
 memory from process start to a first result.
 
-Every system gets one thread and a new process in each round, is warmed on the text's first lines and timed on
-the rest. All start from raw text, and all rates count our tokens.
+Every system gets one thread and a new process in each round, is warmed on the text's first lines
+and timed on the rest. All start from raw text, and all rates count our tokens.
 """
 
 import argparse

@@ -35,6 +35,7 @@ _PRETRAINED_SOURCE_TOKENS = 40_000  # of each, while they are few
 _MOST_FULL_SOURCES = 5
 _PRETRAINED_EPOCHS = 5
 _SELF_LABELLED_TOKENS = 18_000  # in an epoch
+_CONTINUED_PACE = 0.5  # so that a model forgets less of what it knew
 _GOLD_SHARE = 0.25  # of a student's target tokens
 _MOST_TYPES_FOR_IOBES = 20  # beyond this, decoding four tags a type costs more than it gains
 _FEWEST_ENTITIES_TO_CHOOSE = 25  # on fewer, a barely trained model can be best by luck
@@ -94,6 +95,7 @@ def plan(job: FitJob, amounts: Amounts) -> Recipe:
         epochs=epochs,
         keep_from_epoch=1 + epochs // 3 if dev_chooses else epochs,
         repeats=scheduled.repeats,
+        pace=_CONTINUED_PACE if amounts.earlier else 1.0,
         gold_copies=gold_copies,
         self_labelled_share=scheduled.self_labelled_share,
     )

@@ -80,7 +80,7 @@ def fine_tune(
         with threadpool_limits(1, user_api="blas"):
             for batch in batches:
                 loss, gradients = network.loss(batch, random)
-                optimiser.step(gradients)
+                optimiser.step(gradients, recipe.pace)
                 average.update(gradients)
                 losses.append(loss)
                 done += 1

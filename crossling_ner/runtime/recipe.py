@@ -21,6 +21,8 @@ class Recipe:
     """The first epoch that dev sentences may choose."""
     repeats: Mapping[str, float] = field(default_factory=dict)
     """How often an epoch holds each sentence, by language."""
+    pace: float = 1.0
+    """Multiplies the usual rates of learning from a base."""
     gold_copies: int = 1
     """How many times over the tagged sentences count beside a teacher's."""
     self_labelled_share: float = 0.0
