@@ -1,4 +1,4 @@
-# `crossling-ner serve` on the lite install. docs/serving.md says how to run it.
+# `crossling-ner serve` on the lite install. docs/api.md says how to run it.
 FROM python:3.13-slim AS build
 COPY . /source
 RUN python -m venv /venv && /venv/bin/pip install --no-cache-dir /source/lite

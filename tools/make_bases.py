@@ -1,6 +1,6 @@
 """
 Trains a bundled base again, from the one that is there. The corpora lie under CROSSLING_NER_DATA:
-`open` and `open_more`, each with a `corpora.tsv`, and `masakhaner2`. docs/bases.md describes them.
+`open` and `open_more`, each with a `corpora.tsv`, and `masakhaner2`. docs/models.md describes them.
 
     ./run python tools/make_bases.py open OUT.xner
     ./run python tools/make_bases.py africa OUT.xner

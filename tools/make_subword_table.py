@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crossling_ner.locations import BUNDLED_SUBWORDS
-from crossling_ner.vectors.pretrained import TOKENIZER_FILE
+from crossling_ner.vectors.pretrained import DEFAULT_MODEL, TOKENIZER_FILE
 from crossling_ner.vectors.subwords import cached_subword_table
 from crossling_ner.vectors.table import FORMAT_VERSION
 from crossling_ner.vectors.table_pieces import quick_tokenizer_files
@@ -48,7 +48,7 @@ def balanced_axes(width: int) -> NDArray[np.int64]:
 
 
 def main() -> None:
-    exact = cached_subword_table()
+    exact = cached_subword_table(DEFAULT_MODEL)
     axes = balanced_axes(exact.width)
     vectors = exact.decode(exact.rows)[:, axes]
     lengths = np.linalg.norm(vectors, axis=1, keepdims=True)

@@ -24,10 +24,10 @@ logger = logging.getLogger(__name__)
 RECORD_FORMAT = 1
 _MODELS = (ARCHIVE, MODEL_FILE)
 _OTHER_ENTRIES = ("fit.jsonnet", "scores.json", "training.log", "lib", "inputs")
-# Release 0.1.0 kept no record, so its files are known by their names.
-_MARK_OF_FIRST_RELEASE = "inputs/fingerprint"
-_FILES_OF_FIRST_RELEASE = (
-    *("fit.jsonnet", "scores.json", "training.log", _MARK_OF_FIRST_RELEASE),
+# In a stored folder that has no record, the files of `fit` are known by their names.
+_MARK_OF_UNRECORDED = "inputs/fingerprint"
+_UNRECORDED_FILES = (
+    *("fit.jsonnet", "scores.json", "training.log", _MARK_OF_UNRECORDED),
     *(f"lib/{name}.libsonnet" for name in ("crf_tagger", "lecture", "masakhaner")),
     *(f"lib/{name}.libsonnet" for name in ("paper", "parts", "recipe")),
     *("inputs/train[1-9]*.*.jsonl", "inputs/dev.jsonl", "inputs/model-labelled.jsonl"),
@@ -53,7 +53,7 @@ class Workspace:
             raise UserError("is a file; give a folder as --out", self.path)
         refuse_to_replace_model(self.path, force)
         strangers = [name for name in _OTHER_ENTRIES if (self.path / name).exists()]
-        if strangers and not (force or self._record.exists() or self._is_of_first_release()):
+        if strangers and not (force or self._record.exists() or self._is_unrecorded()):
             raise UserError(
                 f"holds a {strangers[0]} that `fit` did not write; choose another --out", self.path
             )
@@ -140,13 +140,13 @@ class Workspace:
         """Whether anything slow to make lies here: a checkpoint, a fold or a teacher's labels."""
         return any(self.runs.glob("*/*.th")) or any(self.runs.glob("*.json"))
 
-    def _is_of_first_release(self) -> bool:
-        return (self.path / _MARK_OF_FIRST_RELEASE).exists() and not self._record.exists()
+    def _is_unrecorded(self) -> bool:
+        return (self.path / _MARK_OF_UNRECORDED).exists() and not self._record.exists()
 
     def _earlier_files(self) -> list[Path]:
         """What an earlier `fit` wrote here and nobody has changed since."""
-        if self._is_of_first_release():
-            found = (path for name in _FILES_OF_FIRST_RELEASE for path in self.path.glob(name))
+        if self._is_unrecorded():
+            found = (path for name in _UNRECORDED_FILES for path in self.path.glob(name))
             return [path for path in found if path.is_file()]
         try:
             digests = json.loads(self._record.read_bytes())["sha256"]

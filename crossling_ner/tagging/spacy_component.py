@@ -68,7 +68,7 @@ class EntityRecognizer:
         self.tagger.save(Path(path, MODEL_FILE))
 
     def from_disk(self, path: str | Path, *, exclude: Any = ()) -> "EntityRecognizer":
-        if Path(path, MODEL_FILE).exists():  # the first release saved no model
+        if Path(path, MODEL_FILE).exists():  # a stored pipeline may only name its model
             self._tagger = crossling_ner.load(Path(path, MODEL_FILE), device=self._device)
         return self
 

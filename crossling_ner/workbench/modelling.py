@@ -108,7 +108,7 @@ def careful_base_with(quick_base: str) -> str:
 
 
 def is_careful_base(base: str | None) -> bool:
-    """A round of the first release may have had no base."""
+    """A stored round may have had no base."""
     return bool(base and quick_base_within(base))
 
 

@@ -23,7 +23,7 @@ MODEL_FILES = [f"model-{version}-fit.xner" for version in range(1, MODEL_FILE_FO
 def stored_result(name):
     stored = json.loads((FORMATS / f"{name.partition('.')[0]}.json").read_bytes())
     assert stored["entities"]
-    # The first release ended a sentence at the text's "Dr.", which moves maxent's confidence.
+    # This stored result has a sentence end at the text's "Dr.", which moves maxent's confidence.
     margin = 2e-3 if name == "archive-1-maxent.tar.gz" else 1e-3
     return stored["text"], [pytest.approx(entity, abs=margin) for entity in stored["entities"]]
 

@@ -1,4 +1,4 @@
-// The taggers of Clark's lecture. docs/lecture.md explains each argument.
+// The taggers of Clark's lecture. docs/configs.md explains each argument.
 local parts = import 'parts.libsonnet';
 
 {

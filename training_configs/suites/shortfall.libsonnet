@@ -8,9 +8,6 @@ local paper = import '../lib/paper.libsonnet';
     // `vectors import glove.6B.50d.txt --language en --kind glove`
     { name: 'en_glove', published: 90.94, config: paper.experiment('en', vectors=['imported', 'glove']) },
     { name: 'en_crf', config: paper.experiment('en', decoder={ type: 'crf' }) },
-    // One language has no projector anyway, so these equal `en` and `en_crf`. Release 0.1.0 named them.
-    { name: 'en_no_projector', config: paper.experiment('en', common_space=true) },
-    { name: 'en_crf_no_projector', config: paper.experiment('en', common_space=true, decoder={ type: 'crf' }) },
     // Vectors as coarse as the Dutch: `vectors import en_core_web_md --language en --kind md`.
     { name: 'en_md_vectors', config: paper.experiment('en', vectors='md') },
     { name: 'nl', published: 85.20, config: import '../nl.jsonnet' },

@@ -12,8 +12,8 @@ from crossling_ner.vectors.usage import word_key
 @Embedder.register("neighbours")
 class Neighbours(WordEmbedder):
     """
-    The frozen vectors of `table` (see `vectors.neighbours`), which was made from text in
-    `language`. Other languages' words, and those that the text lacks, have zeros.
+    The frozen vectors of `table`, which some stored models made from text in `language`.
+    Other languages' words, and those that the text lacks, have zeros.
     `word_dropout` hides a word's whole vector.
     """
 
