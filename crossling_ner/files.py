@@ -35,6 +35,7 @@ _UNREADABLE = (
     zipfile.BadZipFile,
     NotImplementedError,
 )
+_HELD = "is write-protected, or open in another program; close it there, or write elsewhere"
 _UTF8 = "utf-8-sig"
 _WIDE_OR_SHIFTED = re.compile(b"[\0-\x08\x0e-\x19\x1b]")  # UTF-16 and ISO 2022 pass for ASCII
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
@@ -154,7 +155,10 @@ def written_aside(path: Path) -> Iterator[Path]:
         if replaces:
             check_replaceable(path)
             _copy_permissions(place, partial)
-        partial.replace(place)
+        try:
+            partial.replace(place)
+        except PermissionError:  # on Windows, even a reader prevents it
+            raise UserError(_HELD, path) from None
     except OSError as error:
         if error.errno and str(error.filename or partial) == str(partial):
             raise OSError(error.errno, error.strerror, str(path)) from None
@@ -170,8 +174,7 @@ def check_replaceable(path: Path) -> None:
     except FileNotFoundError:
         pass
     except PermissionError:
-        fault = "is write-protected, or open in another program; close it there, or write elsewhere"
-        raise UserError(fault, path) from None
+        raise UserError(_HELD, path) from None
 
 
 def _copy_permissions(old: Path, new: Path) -> None:

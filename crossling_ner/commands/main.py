@@ -140,6 +140,9 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _prepare_standard_output() -> None:
+    if sys.platform == "win32" and isinstance(sys.stderr, io.TextIOWrapper):
+        # In a file or a pipe, the system's code page would spell most scripts as \u1234.
+        sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")
     if not isinstance(sys.stdout, io.TextIOWrapper):
         return
     if sys.stdout is sys.__stdout__ and isinstance(sys.stdout.buffer, io.FileIO):

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import socket
+import sys
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
@@ -89,12 +90,28 @@ def run(app: ASGIApp, host: str, port: int, on_ready: Callable[[str], object]) -
         raise UserError(
             f"cannot listen on {host}, port {port} ({reason}); choose another --port or --host"
         ) from None
+    interface, port = listener.getsockname()[:2]
+    address = f"http://{f'[{host}]' if ':' in host else host}:{port}"
+    config = uvicorn.Config(app, interface, port, log_level="warning", timeout_graceful_shutdown=10)
+    if sys.platform == "win32":
+        # Handed a socket, uvicorn has Python ask WMI for the system's name, which crashes Wine.
+        listener.close()
+        return _AnnouncingServer(config, lambda: on_ready(address)).run()
     with listener:
         # Connections inherit this. Without it, each small answer waits 40 ms for the client.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        on_ready(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
-        config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=10)
+        on_ready(address)
         uvicorn.Server(config).run([listener])
+
+
+class _AnnouncingServer(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, announce: Callable[[], object]) -> None:
+        super().__init__(config)
+        self._announce = announce
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        await asyncio.to_thread(self._announce)
 
 
 async def _refuse(request: Request, error: Exception) -> Response:
