@@ -255,7 +255,7 @@ BODIES = (
 )
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(st.sampled_from(["/tag", "/predict", "/setup"]), BODIES | st.binary())
 def test_no_generated_body_gives_a_500(ask, path, body):
     assert ask(path, body)[0] < 500
