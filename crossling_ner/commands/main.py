@@ -59,6 +59,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     logger.addHandler(handler)
     logger.setLevel(logging.INFO)
     collect_garbage_seldom()
+    # The hub's other way of downloading neither stops for Ctrl-C nor goes on after a break.
+    os.environ.setdefault("HF_HUB_DISABLE_XET", "1")
     try:
         _run(argv)
         sys.stdout.flush()
