@@ -108,6 +108,8 @@ def _settle_in() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     collect_garbage_seldom()
+    # `fit` would advise on its options in every round. The page gives its own advice.
+    logging.getLogger("crossling_ner.fitting").setLevel(logging.ERROR)
     # The server and the browser come first.
     if hasattr(os, "nice"):
         os.nice(5)
