@@ -42,20 +42,29 @@ export function nameList(queue, toCard) {
   const missed = missedNames(queue);
   const scroller = box("scroller", rows, more, missed.element);
   const { search, element: filters } = filtersOf(queue, toCard, missed.search);
-  /** @type {WeakMap<NameRow, HTMLElement>} */
-  const drawn = new WeakMap();
+  /** @type {Map<string, { row: NameRow, element: HTMLElement }>} */
+  const drawn = new Map();
   let shown = "";
 
-  /** @param {NameRow} row */
+  /**
+   * A row keeps its element, since putting in another has the browser style all those after it.
+   * @param {NameRow} row
+   */
   function rowElement(row) {
-    const element = drawn.get(row) ?? nameRow(row, () => queue.open(row.entity).then(toCard));
-    drawn.set(row, element);
-    element.ariaCurrent = row.entity === queue.current?.entity ? "true" : null;
+    const onclick = () => queue.open(row.entity).then(toCard);
+    const held = drawn.get(row.entity);
+    const element = held?.element ?? make("button", { type: "button", tabIndex: -1, onclick });
+    if (held?.row !== row) {
+      fillRow(element, row);
+      drawn.set(row.entity, { row, element });
+    }
+    const isCurrent = row.entity === queue.current?.entity;
+    if (isCurrent || element.ariaCurrent) element.ariaCurrent = isCurrent ? "true" : null;
     return element;
   }
 
   function draw() {
-    fill(rows, ...queue.rows.map(rowElement));
+    patch(rows, queue.rows.map(rowElement));
     more.hidden = !queue.hasMore;
     const isAll = Object.entries(ALL_NAMES).every(
       ([key, all]) => key === "order" || Reflect.get(queue.wanted, key) === all,
@@ -146,19 +155,34 @@ function filtersOf(queue, toCard, searchDocuments) {
 }
 
 /**
+ * @param {HTMLElement} element
  * @param {NameRow} row
- * @param {() => void} onclick
  */
-function nameRow({ name, type, count, confidence, status }, onclick) {
-  return make(
-    "button",
-    { type: "button", className: `name-row ${status}`, tabIndex: -1, onclick },
+function fillRow(element, { name, type, count, confidence, status }) {
+  element.className = `name-row ${status}`;
+  fill(
+    element,
     make("span", { className: "sign", title: status }, SIGNS[status]),
     make("span", { className: "heading" }, written(name)),
     make("span", {}, typeLabel(type)),
     make("span", {}, count.toLocaleString("en")),
     make("span", {}, count > 0 && `${outOf100(confidence)}%`),
   );
+}
+
+/**
+ * Like `fill`, but those that stay are not laid out again, which in a long list is slow.
+ * @param {HTMLElement} list
+ * @param {Element[]} wanted
+ */
+function patch(list, wanted) {
+  const kept = new Set(wanted);
+  for (const child of [...list.children]) if (!kept.has(child)) child.remove();
+  let next = list.firstElementChild;
+  for (const element of wanted) {
+    if (element === next) next = next.nextElementSibling;
+    else list.insertBefore(element, next);
+  }
 }
 
 /**

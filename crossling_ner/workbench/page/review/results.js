@@ -18,6 +18,7 @@ const PARTS = { "": "Review", links: "Link", downloads: "Downloads" };
  */
 export async function resultsScreen(main, signal, asked) {
   const part = Object.hasOwn(PARTS, asked) ? asked : "";
+  main.classList.toggle("reviewing", !part);
   const total = make("h1", {}, "Names");
   const checked = box("checked-share");
   const source = box("table-source line");
