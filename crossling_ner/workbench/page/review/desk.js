@@ -45,7 +45,9 @@ export function reviewDesk(body, signal, onStanding) {
     if (signal.aborted || !standing) return;
     // A table that was made anew does not wipe out what the user has begun.
     const isSame = current?.entity === view?.entity && lastVerdict === (standing.last?.id ?? 0);
-    if (!current || (current !== view && !(isSame && shown?.isInUse()))) {
+    const isAsDrawn = JSON.stringify(current) === JSON.stringify(view);
+    if (!current || !isSame || !(isAsDrawn || shown?.isInUse())) {
+      view = current;
       shown = current && showName(card, queue, current);
       if (!current) fill(card, whyEmpty(standing));
       card.dataset.entity = current?.entity ?? "";
@@ -53,7 +55,7 @@ export function reviewDesk(body, signal, onStanding) {
       const isInHand = document.activeElement === card;
       if (isInHand && card.getBoundingClientRect().top < 0) card.scrollIntoView();
     }
-    [view, lastVerdict] = [current, standing.last?.id ?? 0];
+    lastVerdict = standing.last?.id ?? 0;
     list.draw();
     fill(last, ...describeLast(queue));
     onStanding(standing);
