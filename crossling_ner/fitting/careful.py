@@ -19,13 +19,14 @@ from crossling_ner.runtime.cascade import Halves
 from crossling_ner.runtime.embedders.frozen_transformer import states_read_by
 from crossling_ner.runtime.mixture import Mixture, is_careful, joined, mixture_of
 from crossling_ner.runtime.recipe import Recipe
-from crossling_ner.runtime.stored import StoredModel
 
 logger = logging.getLogger(__name__)
 
 # The transformer takes about a minute for each 20,000 words, so it reads only a sample of these.
 _MOST_SOURCE_TOKENS = 30_000
 _MOST_SOURCE_PASSES = 3
+_PACE, _DROPOUT = 0.5, 0.5
+_MOST_EXTRA_TOKENS = 12_000  # in an epoch, which for few sentences is twice as long as usual
 _FOLDS = 2
 _FEWEST_ENTITIES_TO_WEIGH = 30
 _MOST_SENTENCES_TO_WEIGH = 600
@@ -47,9 +48,10 @@ def train_carefully(
     tagged = inputs._replace(
         train=_with_sampled_sources(inputs.train, job.language),
         model_labelled=None,
+        dev=None,
         text=FromText(inputs.text.usage),
     )
-    examples = examples_of([*tagged.train, *filter(None, [tagged.dev])])
+    examples = examples_of(tagged.train)
     states_read_by(resources.careful_start).keep(
         (example.tokens for example in examples),
         lambda done, total: progress(Progress(f"{stage}: reading", done, total)),
@@ -60,7 +62,7 @@ def train_carefully(
         logger.info("%s: the transformer did not help, so this is a quick model", stage)
         return quick
     logger.info("%s: the transformer gets %.0f%% of the say", stage, 100 * mixture.careful_share)
-    careful = training.half(resources.careful_start, tagged, f"{stage}: careful half")
+    careful = training.careful_half(tagged)
     history = {**quick.history, "careful_half": careful.history}
     return Trained(joined(quick.model, careful.model, mixture), history)
 
@@ -72,29 +74,21 @@ class _HalfTraining:
     stage: str
     progress: ProgressCallback
 
-    def half(
-        self, start: StoredModel, inputs: Inputs, stage: str, most_epochs: int | None = None
-    ) -> Trained:
-        """A network that learns from tagged `inputs` alone."""
-        amounts = replace(self.resources.amounts, tokens=tokens_by_language(inputs.train))
-        recipe = plan(self.job, amounts)
-        epochs = min(recipe.epochs, most_epochs or recipe.epochs)
+    def careful_half(self, inputs: Inputs) -> Trained:
+        assert self.resources.careful_start
+        recipe, target = _as_careful(self._plan(inputs)), self.job.language
         most = _MOST_SOURCE_PASSES / recipe.epochs
-        repeats = {
-            language: times if language == self.job.language else min(times, most)
-            for language, times in recipe.repeats.items()
-        }
-        recipe = replace(recipe, epochs=epochs, keep_from_epoch=epochs, repeats=repeats)
-        resources = replace(self.resources, start=start)
-        inputs = inputs._replace(dev=None)
+        repeats = {language: min(most, times) for language, times in recipe.repeats.items()}
+        if tokens := tokens_by_language(inputs.train).get(target):
+            usual = recipe.repeats[target]
+            repeats[target] = round(usual + min(usual, _MOST_EXTRA_TOKENS / tokens), 2)
+        resources = replace(self.resources, start=self.resources.careful_start)
+        stage, recipe = f"{self.stage}: careful half", replace(recipe, repeats=repeats)
         return train_from_base(self.job, resources, inputs, recipe, stage, self.progress)
 
     def mixture(self, inputs: Inputs) -> Mixture:
         """Both halves learn briefly from some of the target's sentences, and meet the others."""
-        earlier, starts = (
-            self.resources.earlier,
-            (self.resources.start, self.resources.careful_start),
-        )
+        earlier = self.resources.earlier
         if earlier and is_careful(earlier.stored):  # which may have learned from these sentences
             return mixture_of(earlier.stored)
         own = [dataset for dataset in inputs.train if dataset.language == self.job.language]
@@ -110,21 +104,36 @@ class _HalfTraining:
         ]
         losses = []
         for number, (seen, held_out) in enumerate([folds, folds[::-1]]):
-            fold = inputs._replace(train=_at(own, seen))
-            halves = []
-            for start in filter(None, starts):
-                weighing = replace(
-                    self, progress=self._as_part(2 * number + len(halves), 2 * _FOLDS)
-                )
-                halves.append(weighing.half(start, fold, self.stage, _EPOCHS_OF_A_FOLD).model)
-            losses.append(losses_by_share(Halves(*halves), list(examples_of(_at(own, held_out)))))
+            halves = self._briefly_trained(inputs._replace(train=_at(own, seen)), number)
+            losses.append(losses_by_share(halves, list(examples_of(_at(own, held_out)))))
         return Mixture(best_share(losses))
+
+    def _briefly_trained(self, inputs: Inputs, fold: int) -> Halves:
+        usual = self._plan(inputs)
+        epochs = min(usual.epochs, _EPOCHS_OF_A_FOLD)
+        brief = replace(usual, epochs=epochs, keep_from_epoch=epochs)
+        starts = self.resources.start, self.resources.careful_start
+        models = []
+        for number, recipe in enumerate([brief, _as_careful(brief)]):
+            resources = replace(self.resources, start=starts[number])
+            progress = self._as_part(2 * fold + number, 2 * _FOLDS)
+            models.append(train_from_base(self.job, resources, inputs, recipe, "", progress).model)
+        return Halves(*models)
+
+    def _plan(self, inputs: Inputs) -> Recipe:
+        amounts = replace(self.resources.amounts, tokens=tokens_by_language(inputs.train))
+        return plan(self.job, amounts)
 
     def _as_part(self, number: int, parts: int) -> ProgressCallback:
         """What reports one of several trainings as its part of one stage."""
         return lambda own: self.progress(
             Progress(f"{self.stage}: weighing", round(100 * (number + own.share)), 100 * parts)
         )
+
+
+def _as_careful(recipe: Recipe) -> Recipe:
+    """So many inputs are soon learned by heart, unless the steps are small and noisy."""
+    return replace(recipe, pace=min(recipe.pace, _PACE), dropout=_DROPOUT)
 
 
 def _at(datasets: Sequence[Dataset], positions: Sequence[int]) -> list[Dataset]:

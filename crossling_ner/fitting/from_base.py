@@ -25,7 +25,7 @@ from crossling_ner.vectors.table import read_entries
 from crossling_ner.vectors.usage import UsageCounts, count_usage, number_text
 
 _LONGEST_SENTENCE = 256
-_SETTINGS = {"dropout": 0.3, "output_dropout": 0.3, "caseless_rate": 0.1, "loss_per": "sentence"}
+_SETTINGS = {"output_dropout": 0.3, "caseless_rate": 0.1, "loss_per": "sentence"}
 
 
 def examples_of(datasets: Iterable[Dataset]) -> Iterator[Example]:
@@ -102,7 +102,7 @@ def _start(
         languages=languages,
         types=types,
         tag_scheme=recipe.tag_scheme,
-        settings=_SETTINGS,
+        settings=_SETTINGS | {"dropout": recipe.dropout},
         usage={job.language: inputs.text.usage},
         # A new language could learn no marker of its own.
         marks_languages=bool(job.target) and len(languages) > 1,

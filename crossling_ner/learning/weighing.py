@@ -14,6 +14,7 @@ SHARES = np.linspace(0, 1, 11).round(1)
 """That the careful half may get."""
 
 _SENTENCES_AT_A_TIME = 128
+_PULL_TOWARDS_EVEN = 1 / 3  # since brief training on few sentences overstates the difference
 
 
 def losses_by_share(halves: Halves, held_out: Sequence[Example]) -> Weights:
@@ -31,5 +32,6 @@ def losses_by_share(halves: Halves, held_out: Sequence[Example]) -> Weights:
 
 
 def best_share(losses: Iterable[Weights]) -> float:
-    """The careful half's, from each fold's `losses_by_share`."""
-    return float(SHARES[np.argmin(sum(losses))])
+    """The careful half's, from each fold's `losses_by_share`: 0 if no mixture helps."""
+    best = float(SHARES[np.argmin(sum(losses))])
+    return round(best + _PULL_TOWARDS_EVEN * (0.5 - best), 2) if best else 0.0

@@ -20,9 +20,9 @@ _FILES, _WEIGHTS = f"{_HALF}files/", f"{_HALF}weights/"
 class Mixture(NamedTuple):
     """How the halves work together."""
 
-    careful_share: float = 0.5
+    careful_share: float = 0.6
     """Of the scores: over 0, and up to 1."""
-    least_doubt: float = 0.02
+    least_doubt: float = 0.1
     """
     The careful half reads only the sentences in which the quick one expects at least this many
     wrong tags.

@@ -23,6 +23,8 @@ class Recipe:
     """How often an epoch holds each sentence, by language."""
     pace: float = 1.0
     """Multiplies the usual rates of learning from a base."""
+    dropout: float = 0.3
+    """Of the embedders' output, in a network from a base."""
     gold_copies: int = 1
     """How many times over the tagged sentences count beside a teacher's."""
     self_labelled_share: float = 0.0

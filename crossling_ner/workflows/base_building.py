@@ -82,7 +82,7 @@ def build_base(job: BaseJob, out: Path, progress: ProgressCallback = ignore) -> 
     checkpoint = out.with_name(out.name + ".checkpoint")
     _train(training, job.epochs, checkpoint, _fingerprint(job, examples), progress)
 
-    model = _for_any_language(training.model, job.types)
+    model = for_any_language(training.model, job.types)
     corpora = [
         _described(source, dataset, job.credits.get(dataset.language, Credit()))
         for (_, source), dataset in zip(job.corpora, datasets, strict=True)
@@ -148,7 +148,8 @@ def _train(
         report(finished * training.batches)
 
 
-def _for_any_language(model: StoredModel, types: Collection[str] | None) -> StoredModel:
+def for_any_language(model: StoredModel, types: Collection[str] | None) -> StoredModel:
+    """A trained `model` with one language for all its own, which gives these `types` or all."""
     own = {f"vocabulary/{types_of(language)}.txt" for language in [*model.languages, ANY_LANGUAGE]}
     files = {name: file for name, file in model.files.items() if name not in own}
     files[CONFIG] = as_entry({"model": model.config | {"languages": [ANY_LANGUAGE]}})

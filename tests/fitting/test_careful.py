@@ -61,7 +61,7 @@ def folder(_stand_in, tmp_path_factory):
 def test_it_tags_and_its_card_says_what_it_needs(tiny_careful, folder, cli, write):
     assert '"PER"' in cli("tag", folder, write("Asha alifika Moshi saa 3.")).out
     card = str(pickle.loads(pickle.dumps(crossling_ner.load(folder))).card)
-    assert all(part in card for part in (tiny_careful, "XLM-R", "tiny corpus", "50% of the say"))
+    assert all(part in card for part in (tiny_careful, "XLM-R", "tiny corpus", "60% of the say"))
 
 
 def test_a_machine_without_the_layers_is_told_how_to_get_them(folder, monkeypatch, tmp_path, cli):
@@ -93,7 +93,7 @@ def test_held_out_sentences_give_the_say_to_the_half_that_is_right(tiny_careful,
     halves = Halves(quick, untaught.changed(weights=finds_nothing))
     assert best_share([losses_by_share(halves, held_out)]) == 0
     halves.quick, halves.careful = halves.careful, halves.quick
-    assert best_share([losses_by_share(halves, held_out)]) == 1
+    assert best_share([losses_by_share(halves, held_out)]) > 0.8
 
 
 def test_each_sentence_is_read_once_through_trial_folds_and_training(

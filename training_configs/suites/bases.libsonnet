@@ -12,5 +12,6 @@ local none(language) = masakhaner.zeroShot(unscored + masakhaner.everything(lang
   runs: masakhaner.row('open_200', '200 sentences, no options', alone(function(_) {}))
         + masakhaner.row('open_text_200', '200 sentences, `--text`', alone(masakhaner.text))
         + masakhaner.row('everything_0', 'no sentences, everything', none)
-        + masakhaner.row('everything_all', 'all sentences, everything', everything(null)),
+        + masakhaner.row('everything_all', 'all sentences, everything', everything(null))
+        + masakhaner.row('careful_200', '200 sentences, `--base careful`', alone(function(_) { base: 'careful' })),
 }

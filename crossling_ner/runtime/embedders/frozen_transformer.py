@@ -13,7 +13,8 @@ from crossling_ner.runtime.transformer.states import WordStates, word_states
 
 XLM_R = "8acd18b749c6305c"
 """The checksum of XLM-R base's first eight layers."""
-LAYERS = (8,)
+LAYERS = (4, 6, 8)
+"""Whose states are averaged."""
 
 
 class FrozenTransformer(ContextEmbedder):
