@@ -44,6 +44,6 @@ def test_help_and_one_message(tmp_path):
     )
     assert done.returncode == 0, done.stderr
     for (status, message), (help_status, text) in json.loads(done.stdout):
-        assert status == 1 and "pip install" in message.splitlines()[-1]
+        assert status == 1 and message.count("\n") == 1 and "pip install" in message
         assert help_status == 0 and text.startswith("usage:")
     assert not list(tmp_path.iterdir())

@@ -22,6 +22,7 @@ from crossling_ner.fitting.running import run
 from crossling_ner.fitting.untagged import untagged_text
 from crossling_ner.fitting.workspace import Workspace
 from crossling_ner.runtime.opening import open_model
+from crossling_ner.stack import import_allennlp
 
 File = str | os.PathLike[str]
 
@@ -129,5 +130,7 @@ def fit_job(
     """Do `job`. The other arguments are those of `fit`."""
     workspace = Workspace(Path(out))
     job.check()
+    if job.encoder or not (job.base or job.start_from):  # known before any file is read or made
+        import_allennlp("training without a base")
     workspace.check_free(force)
     return run(job, workspace, force, progress or ignore)
