@@ -21,6 +21,9 @@ def _gradient_values(optimizer: torch.optim.Optimizer) -> list[torch.Tensor]:
                 parameter.grad = parameter.grad.coalesce()
                 values.append(parameter.grad.values())
             elif parameter.grad is not None:
+                # Biases that are added together share their gradient's memory.
+                if parameter.dim() == 1:
+                    parameter.grad = parameter.grad.clone()
                 values.append(parameter.grad)
     return values
 

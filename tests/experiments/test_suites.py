@@ -34,7 +34,7 @@ def suite(write):
 
 def test_the_papers_suites():
     sizes = [len(Suite(name).runs) for name in ("table2", "table3a", "table3b", "figure4")]
-    assert sizes == [3, 10, 7, 54]
+    assert sizes == [3, 11, 7, 54]
     job = next(job for job in Suite("figure4").jobs(seed=2) if job.name == "es_en_both_30")
     spanish = job.config["train_data_path"]["es"]
     assert (spanish["fraction"], spanish["seed"], job.config["pytorch_seed"]) == (0.3, 2, 2)

@@ -29,8 +29,9 @@ def test_capitals_and_small_letters_are_one_reading_which_training_also_draws():
 def test_a_training_word_does_not_count_its_own_mention():
     np.random.seed(0)
     usage = Usage()
-    usage.study_language([["once", "twice", "twice"]], "de")
-    once, twice, never = usage.train()(["once", "twice", "never"], "de")
-    assert torch.equal(once, never) and not torch.equal(twice, never)
+    usage.study_language([3 * ["thrice"] + 4 * ["often"]], "de")
+    # Without its own mention, the first is too rare to have an entry.
+    thrice, often, never = usage.train()(["thrice", "often", "never"], "de")
+    assert torch.equal(thrice, never) and not torch.equal(often, never)
     # With no table, tagging has no counts.
-    torch.testing.assert_close(usage.eval()(["twice"], "de")[0], never)
+    torch.testing.assert_close(usage.eval()(["often"], "de")[0], never)

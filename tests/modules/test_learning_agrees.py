@@ -112,5 +112,5 @@ def test_adam_steps_as_the_plugins_does(first, second):
         theirs.step()
     for key, parameter in model.named_parameters():
         # For a table's rows, the plugin adds its epsilon before correcting the bias.
-        tolerance = 1e-3 if "corrections" in key else 1e-4
+        tolerance = 1e-3 if "corrections" in key else 1e-5
         np.testing.assert_allclose(weights[key], parameter.detach(), atol=tolerance, err_msg=key)

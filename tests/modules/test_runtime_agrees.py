@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from safetensors.torch import save_file
 
 from crossling_ner.corpus import Sentence
-from crossling_ner.fitting.untagged import UntaggedText, write_from_text
 from crossling_ner.locations import CONFIGS
 from crossling_ner.models.bridge import torch_network
 from crossling_ner.modules.embedders.base import Embedder
@@ -19,8 +18,9 @@ from crossling_ner.runtime.embedders.kinds import EMBEDDERS
 from crossling_ner.runtime.neural import NeuralNetwork
 from crossling_ner.runtime.opening import network_of
 from crossling_ner.text.normalising import normalise
-from crossling_ner.text.rules import SplittingRules
 from crossling_ner.vectors.subwords import build_subword_table
+from crossling_ner.vectors.table import write_entries
+from crossling_ner.vectors.usage import count_usage, number_text
 from tests.sample import sample
 from tests.training_tools import build, config
 
@@ -60,11 +60,10 @@ def subwords(transformer, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def text_tables(tmp_path_factory):
-    tagged = sample("europarl_de", "train")[:50] * 30
-    folder = tmp_path_factory.mktemp("text")
-    tables = write_from_text(tagged, (), UntaggedText(), SplittingRules(), folder, "de").tables
-    assert set(tables) == {"usage", "neighbours"}
-    return tables
+    folder = tmp_path_factory.mktemp("text") / "de.usage"
+    usage = count_usage(number_text(s.tokens for s in sample("europarl_de", "train")))
+    write_entries(usage.entries(), folder)
+    return {"usage": str(folder)}
 
 
 def stored_with_random_weights(settings, folder):

@@ -50,18 +50,16 @@ def test_files_that_cannot_be_read_give_one_message(damage, transformer, hub, tm
         build_subword_table(str(other), tmp_path / "table")
     damage(hub[0])
     with pytest.raises(UserError, match=r"cannot read the files of .*model .*download it again"):
-        cached_subword_table()
+        cached_subword_table(pretrained.DEFAULT_MODEL)
 
 
 def test_the_default_revision_is_pinned_and_recorded(hub):
-    reports = []
-    table = cached_subword_table(progress=lambda done, total: reports.append(done / total))
+    table = cached_subword_table(pretrained.DEFAULT_MODEL)
     assert hub[1] == {table.facts["revision"]} == {"e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"}
-    assert reports[-1] == 1
 
 
 def test_the_table_is_the_same_whichever_way_the_axes_come_out(hub, tmp_path, monkeypatch):
-    first, eigh = cached_subword_table(), np.linalg.eigh
+    first, eigh = cached_subword_table(pretrained.DEFAULT_MODEL), np.linalg.eigh
     monkeypatch.setattr(np.linalg, "eigh", lambda matrix: (None, -eigh(matrix)[1]))
     second = build_subword_table(pretrained.DEFAULT_MODEL, tmp_path / "second")
     np.testing.assert_array_equal(first.decode(first.rows), second.decode(second.rows))

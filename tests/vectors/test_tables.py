@@ -81,7 +81,7 @@ def test_a_missing_table_names_the_command_that_makes_it():
 
 
 def test_damaged_and_newer_tables(vectors_root):
-    (vectors_root / "de.imported/table.json").write_text(json.dumps({"format": 2}))
+    (vectors_root / "de.imported/table.json").write_text(json.dumps({"format": 99}))
     (vectors_root / "nl.imported/codes.npy").write_bytes(b"\x93NUMPY")
     with pytest.raises(UserError, match="newer release"):
         VectorTable(vectors_root / "de.imported")
