@@ -18,6 +18,7 @@ from crossling_ner.corpus.sentence import ANY_LANGUAGE
 from crossling_ner.errors import InputTypeError, UserError
 from crossling_ner.processes import map_in_processes
 from crossling_ner.runtime.card import ModelCard
+from crossling_ner.runtime.cascade import Cascade
 from crossling_ner.runtime.lattice import Weights
 from crossling_ner.runtime.maxent.lexicon import Memory
 from crossling_ner.runtime.model_file import write_model_file
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
 
 BLOCK_TOKENS = 40_000
 """How far ahead a stream is read, so that sentences can be batched by length."""
+_CAREFUL_BLOCK_TOKENS = 2000  # a few seconds' work, so that results and progress keep coming
 
 Text = str | Sequence[str] | Sentence
 _Request = dict[str, tuple[list[Sentence], list[object]]]
@@ -151,6 +153,8 @@ class Tagger:
         """
         if not 0 <= min_confidence <= 1:
             raise UserError(f"expected a `min_confidence` from 0 to 1, got {min_confidence}")
+        if isinstance(self._engine.network, Cascade):
+            block_tokens = min(block_tokens, _CAREFUL_BLOCK_TOKENS)
         blocks = _blocks(passages, block_tokens)
         jobs = jobs if self._engine.can_share_work else 1
         return self._tag_blocks(blocks, memory or Memory(), min_confidence, jobs)

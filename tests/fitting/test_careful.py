@@ -128,6 +128,19 @@ def test_a_continued_model_stays_careful(tiny_careful, folder, tmp_path):
     assert (result.tagger.types(), mixture_of(after)) == (["LOC", "ORG", "PER"], mixture_of(before))
 
 
+def test_it_teaches_a_quick_model_that_needs_no_transformer(
+    tiny_careful, folder, cli, write, tmp_path, monkeypatch
+):
+    text = write("Neema alifika Moshi jana.\n\nJuma alifika Arusha leo.\n")
+    target = write("Asha B-PER\nalifika O\nDodoma B-LOC\n\nJuma B-PER\nyuko O\n", "train.txt")
+    options = ["--target", f"swa={target}", "--epochs", 1, "--out", tmp_path / "student"]
+    assert cli("distill", folder, text, *options).status == 0
+    monkeypatch.setenv(TRANSFORMERS_VARIABLE, str(tmp_path / "none"))
+    card = str(crossling_ner.load(tmp_path / "student").card)
+    assert "model-labelled text (swa, 2 sentences)" in card
+    assert "tiny corpus" in card
+
+
 def test_the_base_tags_by_itself_beside_any_quick_base(tiny_careful):
     tagger = crossling_ner.load("careful+africa")
     assert "tiny corpus" in str(tagger.card)
