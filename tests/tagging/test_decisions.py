@@ -136,3 +136,17 @@ def test_every_decision_holds(seed, tmp_path):
     for text in sure:
         in_new_documents = {row for p, row in now.items() if p.text == text and p not in reviewed}
         assert in_new_documents <= {row for place, row in reviewed.items() if place.text == text}
+
+
+def test_a_verdict_merges_no_rows_that_share_a_short_form_with_its_neighbour():
+    documents = [
+        "[Zawadi Mrembwa|PER] na [Zawadi|PER] na [Mrembwa|PER].",
+        "[Zawadi Juma|PER] na [Petro Mrembwa|PER].",
+        "[Zawadi|PER] alifika.",
+        "[Mrembwa|PER] alifika.",
+    ]
+    table = NameTable((f"{n}.txt", tagged(text)) for n, text in enumerate(documents))
+    before = {row.name: row.count for row in table.names()}
+    assert (before["Zawadi Mrembwa"], before["Zawadi"], before["Mrembwa"]) == (3, 1, 1)
+    table.decide(verdicts.right(table, next(r for r in table.names() if r.name == "Zawadi")))
+    assert {row.name: row.count for row in table.names()} == before

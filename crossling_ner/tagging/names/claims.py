@@ -51,9 +51,12 @@ class Claims:
                 yield part, _likeliest(own, part, group)
 
     def _claimants(self, part: Part) -> list[Decision]:
-        """A bare surname goes where such have gone before; of two people, to neither."""
+        """
+        A bare surname goes where such have gone before; of two people, to neither. Nor does it go
+        to a row that was only kept as it was, since it may have a row of its own.
+        """
         claimants = self._speaking_of(part.spelling)
-        if part.by_context or len(claimants) < 2:
+        if part.by_context or (len(claimants) == 1 and _is_judged(claimants[0])):
             return claimants
         return [d for d in claimants if part.spelling.text not in d.by_context]
 
@@ -92,11 +95,14 @@ def _likeliest(claimants: list[Decision], part: Part, group: Group) -> Decision:
     return max(reversed(claimants), key=lambda d: max(fit(d, each) for each in d.found_headings))
 
 
+def _is_judged(decision: Decision) -> bool:
+    return bool(decision.status or decision.is_vouched_for or any(decision.columns.values()))
+
+
 def _holds_fast(decision: Decision, text: str) -> bool:
     """Whether a person has judged `text` as a name in its own right."""
-    is_judged = decision.status or decision.is_vouched_for or any(decision.columns.values())
     is_short = any(_is_short_in(heading, text) for heading in decision.found_headings)
-    return bool(is_judged) and text not in decision.by_context and not is_short
+    return _is_judged(decision) and text not in decision.by_context and not is_short
 
 
 def _is_short_in(name: Spelling, text: str) -> bool:
