@@ -46,9 +46,12 @@ def add_reader_options(parser: ArgumentParser, *, strict_help: str | None = None
     group.add_argument("--layer", metavar="NAME", help="the layer that holds the entities")
 
 
+def reader_options(arguments: Namespace) -> ReaderOptions:
+    return ReaderOptions(**{name: getattr(arguments, name) for name in OPTION_KINDS})
+
+
 def source_of(spec: str, arguments: Namespace) -> Source:
-    defaults = ReaderOptions(**{name: getattr(arguments, name) for name in OPTION_KINDS})
-    return Source.parse(spec).with_defaults(defaults)
+    return Source.parse(spec).with_defaults(reader_options(arguments))
 
 
 def split_named(spec: str, example: str) -> tuple[str, str]:

@@ -35,7 +35,7 @@ def run(arguments: Namespace) -> None:
         arguments,
         encoder=arguments.encoder,
         folds=arguments.folds,
-        scored=not arguments.no_dev,
+        no_dev=arguments.no_dev,
         start_from=arguments.start_from,
     )
     fit_and_print(job, arguments)

@@ -2,18 +2,19 @@
 
 import logging
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from crossling_ner.commands.arguments import positive, source_of, split_named
+from crossling_ner.commands.arguments import positive, reader_options, source_of, split_named
 from crossling_ner.corpus.catalogue import CORPORA
-from crossling_ner.corpus.sentence import ANY_LANGUAGE
 from crossling_ner.corpus.source import Source
+from crossling_ner.errors import UserError
 from crossling_ner.fitting.api import fit_job
-from crossling_ner.fitting.inputs import common_language, with_dev
+from crossling_ner.fitting.building import build_job
+from crossling_ner.fitting.inputs import common_language
 from crossling_ner.fitting.progress import shown_on_stderr
 from crossling_ner.fitting.request import FitJob
-from crossling_ner.fitting.untagged import UntaggedText
 from crossling_ner.vectors.pretrained import DEFAULT_MODEL
 
 logger = logging.getLogger(__name__)
@@ -94,33 +95,40 @@ def add_output_options(parser: ArgumentParser) -> None:
     parser.add_argument("--force", action="store_true", help="replace an existing model")
 
 
-def job_of(arguments: Namespace, **more: Any) -> FitJob:
-    """The job that these options ask for, with `more` fields of the command's own."""
+def job_of(arguments: Namespace, *, no_dev: bool = False, **more: Any) -> FitJob:
+    """The job that these options ask for, with `more` arguments of the command's own."""
+    if no_dev and arguments.dev:
+        raise UserError("--dev and --no-dev each say how to score; give only one")
     targets = [given_corpus(spec, arguments) for spec in arguments.target]
-    language = common_language(language for language, _ in targets) or ANY_LANGUAGE
-    files = [tagged for _, tagged in targets]
-    dev = (
-        source_of(arguments.dev.removeprefix(f"{language}="), arguments) if arguments.dev else None
-    )
-    job = FitJob(
+    language = common_language(language for language, _ in targets)
+    dev = arguments.dev and source_of(arguments.dev.removeprefix(f"{language}="), arguments)
+    return build_job(
+        [tagged for _, tagged in targets],
+        reader_options(arguments),
         language=language,
-        target=files,
         types=arguments.types,
-        sources=[given_corpus(spec, arguments) for spec in arguments.source],
+        dev=False if no_dev else dev,
+        sources=_grouped(given_corpus(spec, arguments) for spec in arguments.source),
         base=arguments.base,
-        text=UntaggedText(arguments.text, encoding=arguments.encoding),
+        text=list(map(Path, arguments.text)),
         vectors=_tables_by_language(arguments.vectors),
         subwords=arguments.subwords,
         offline=arguments.offline,
-        gazetteers=[
+        gazetteers=_grouped(
             split_named(spec, "--gazetteer LOC=places.txt") for spec in arguments.gazetteer
-        ],
+        ),
         epochs=arguments.epochs,
         seed=arguments.seed,
         device=arguments.device,
         **more,
     )
-    return with_dev(job, dev)
+
+
+def _grouped(pairs: Iterable[tuple[str, Any]]) -> dict[str, list[Any]]:
+    groups: dict[str, list[Any]] = {}
+    for name, value in pairs:
+        groups.setdefault(name, []).append(value)
+    return groups
 
 
 def _tables_by_language(specs: list[str]) -> dict[str, str]:

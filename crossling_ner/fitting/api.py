@@ -1,30 +1,17 @@
 """`crossling_ner.fit`."""
 
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from crossling_ner.corpus import ReaderOptions
-from crossling_ner.corpus.sentence import ANY_LANGUAGE
-from crossling_ner.errors import UserError
-from crossling_ner.fitting.inputs import (
-    common_language,
-    dev_input,
-    source_inputs,
-    tagged_inputs,
-    with_dev,
-)
+from crossling_ner.fitting.building import File, build_job
 from crossling_ner.fitting.progress import ProgressCallback, ignore
 from crossling_ner.fitting.request import FitJob
 from crossling_ner.fitting.result import FitResult
 from crossling_ner.fitting.running import run
-from crossling_ner.fitting.untagged import untagged_text
 from crossling_ner.fitting.workspace import Workspace
-from crossling_ner.runtime.opening import open_model
 from crossling_ner.stack import import_allennlp
-
-File = str | os.PathLike[str]
 
 
 def fit(
@@ -87,38 +74,26 @@ def fit(
     progress: called with a `fitting.progress.Progress` after every batch. To stop, raise in it.
     reader_options: `encoding`, `tag_column`, `type_map` and the others, for every file.
     """
-    options = ReaderOptions(**reader_options)
-    inputs = tagged_inputs(target, "target", options)
-    tagged = [given.tagged for given in inputs]
-    language = language or common_language(given.language for given in inputs)
-    if language is None and start_from and tagged:
-        language = open_model(start_from).card.languages[0]
-    if isinstance(types, str):
-        raise UserError(f"expected a list of names as `types`, such as {types.split(',')}")
-    job = FitJob(
-        language=language or ANY_LANGUAGE,
-        target=tagged,
-        types=None if types is None else sorted(types),
-        scored=dev is not False,
+    job = build_job(
+        target,
+        ReaderOptions(**reader_options),
+        language=language,
+        types=types,
+        dev=dev,
+        sources=sources,
+        text=text,
+        base=base,
+        vectors=vectors,
+        subwords=subwords,
+        encoder=encoder,
+        gazetteers=gazetteers,
+        start_from=start_from,
         folds=folds,
-        sources=source_inputs(sources, options),
-        base=FitJob.base if base is True else os.fspath(base) if base else None,
-        text=untagged_text(text, options.encoding),
-        vectors={name: os.fspath(table) for name, table in (vectors or {}).items()},
-        subwords=os.fspath(subwords) if subwords else None,
-        encoder=os.fspath(encoder) if encoder else None,
         offline=offline,
-        gazetteers=[
-            (name, os.fspath(file))
-            for name, files in (gazetteers or {}).items()
-            for file in ([files] if isinstance(files, str | os.PathLike) else files)
-        ],
-        start_from=Path(start_from).expanduser() if start_from else None,
         epochs=epochs,
         seed=seed,
         device=str(device),
     )
-    job = with_dev(job, None if dev is False else dev_input(dev, options))
     result = fit_job(job, Path(out), force=force, progress=progress)
     _ = result.tagger  # opened now, since the caller may move the folder or fit into it again
     return result
