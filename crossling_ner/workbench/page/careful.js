@@ -58,9 +58,10 @@ export function carefulOffer(signal) {
   const notice = make("div", { className: "notice offer", hidden: true });
   const isOpen = () => status.careful.state === "offered";
   async function show() {
-    const { words, accept } = await terms();
     const decline = button("No thanks", () => answer(false));
     const title = make("b", {}, "A more careful model often finds more names. ");
+    fill(notice, make("p", {}, title, "Working out how long it would take on this computer…"));
+    const { words, accept } = await terms();
     fill(notice, make("p", {}, title, words), box("line", accept, decline));
     watchPart(isOpen, () => (notice.hidden ||= !isOpen()), signal);
   }

@@ -25,6 +25,7 @@ export function progressScreen(main, signal) {
   const report = box("stack wide");
   const learn = button("Learn from my latest answers", learnNow);
   const careful = carefulCard(signal);
+  const isCarefulPressing = () => ["offered", "downloading"].includes(status.careful.state);
   fill(main, failureNotice(signal), report);
 
   async function show() {
@@ -42,8 +43,9 @@ export function progressScreen(main, signal) {
         make("p", {}, detail),
         box("line", make("a", { className: "button primary", href: next[0] }, next[1]), learn),
       ),
-      careful,
+      isCarefulPressing() && careful,
       progress.curve.length > 0 && curveCard(progress),
+      !isCarefulPressing() && careful,
       progress.overlooked.length > 0 && overlookedCard(progress.overlooked),
       typesCard(progress.types),
       contradictionsCard(progress),
@@ -54,7 +56,7 @@ export function progressScreen(main, signal) {
     status.learning.ready && status.learning.unlearned > 0 && status.learning.state !== "training";
   watchPart(canLearn, () => learn.toggleAttribute("hidden", !canLearn()), signal);
   watchPart(
-    () => [status.learning.round, status.learning.is_comparing, status.counts],
+    () => [status.learning.round, status.learning.is_comparing, status.counts, isCarefulPressing()],
     show,
     signal,
   );
