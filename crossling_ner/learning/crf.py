@@ -3,7 +3,6 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from crossling_ner.learning.arrays import Gradients
 from crossling_ner.runtime.lattice import ChainLattice
 from crossling_ner.runtime.marginals import Marginals
 from crossling_ner.runtime.packing import Floats, Indices, Packing
@@ -26,7 +25,7 @@ class Crf:
 
     def loss(
         self, scores: Floats, lengths: Indices, own: Mask, allowed: Mask
-    ) -> tuple[float, Floats, Gradients]:
+    ) -> tuple[float, Floats, dict[str, Floats]]:
         """
         The sentences' negative log probability of keeping to their `allowed` tags, and its
         gradients: that of `scores`, and those of the weights.
@@ -57,7 +56,7 @@ class Crf:
 
     def _path_loss(
         self, states: Indices, emissions: Floats, lengths: Indices, allowed: Mask
-    ) -> tuple[float, Floats, Gradients]:
+    ) -> tuple[float, Floats, dict[str, Floats]]:
         """
         The log of all paths' total less that of the allowed paths'. Each total's gradient is how
         often its paths use a score, so one lattice holds every sentence twice, with opposite signs.

@@ -26,7 +26,7 @@ from crossling_ner.runtime.parts import Part
 from crossling_ner.text.hashing import ngram_rows
 from crossling_ner.text.spelling import PADDING, Speller
 from crossling_ner.text.word_shapes import CASES, case_of
-from crossling_ner.vectors.usage import NO_USAGE, UsageCounts, as_in_new_text, usage_features
+from crossling_ner.vectors.usage import NO_USAGE, Size, UsageCounts, as_in_new_text, usage_features
 
 _WORDS_AT_A_TIME = 2048
 
@@ -159,7 +159,7 @@ class Ngrams:
         if not len(shown):
             return vectors, lambda slope: {}
         rows, counts = self._rows.take(words[shown])
-        scales = (scales[shown] / np.sqrt(counts, dtype=np.float32))[:, None]
+        scales = np.divide(scales[shown], np.sqrt(counts), dtype=np.float32)[:, None]
         vectors[shown] = pool(self._table, rows, counts, np.add) * scales
 
         def backward(slope: Floats) -> Gradients:
@@ -209,7 +209,8 @@ class Usage:
         self._sizes = np.array([[usage.size] for usage in usages])[lexicon.language_numbers()]
 
     def __call__(self, words: Indices, noise: Noise) -> tuple[Floats, Backward]:
-        counts, sizes = self._counts[words], self._sizes[words]
+        counts = self._counts[words]
+        sizes: Size = self._sizes[words]
         if noise is not None:
             counts, sizes = as_in_new_text(counts, sizes, self._thinning_rate, noise)
         features = 2 * usage_features(counts, sizes)

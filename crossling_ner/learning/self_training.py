@@ -93,7 +93,7 @@ def with_swapped_names(
     for start, end, entity_type in example.spans:
         name = example.tokens[start:end]
         if (others := names.get(entity_type)) and random.random() < rate:
-            name = others[random.integers(len(others))]
+            name = others[int(random.integers(len(others)))]
         tokens += example.tokens[copied:start]
         spans.append(Span(len(tokens), len(tokens) + len(name), entity_type))
         tokens += name

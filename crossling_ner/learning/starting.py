@@ -84,7 +84,7 @@ class _Draft:
     def __init__(
         self, old: StoredModel, languages: Sequence[str], random: np.random.Generator
     ) -> None:
-        self.config = copy.deepcopy(old.config) | {"languages": list(languages)}
+        self.config: dict[str, Any] = {**copy.deepcopy(old.config), "languages": list(languages)}
         self.embedders: dict[str, dict[str, Any]] = self.config["embedders"]
         self.files, self.weights = dict(old.files), dict(old.weights)
         self._old, self._languages, self._random = old, languages, random

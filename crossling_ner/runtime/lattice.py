@@ -118,7 +118,8 @@ class ChainLattice(Lattice):
     ) -> "ChainLattice":
         """Of CRFs' `lattices` for the same sentences and states. The `weights` are over 0."""
         scores = zip(*(lattice._scores() for lattice in lattices), strict=True)
-        sums = (sum(map(np.multiply, each, np.float32(weights))) for each in scores)
+        factors = np.array(weights, np.float32)
+        sums: list[Any] = [sum(map(np.multiply, each, factors)) for each in scores]
         return cls(lattices[0].packing, *sums)
 
     def of_states(self, states: Sequence[int]) -> "ChainLattice":

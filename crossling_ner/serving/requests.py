@@ -56,6 +56,7 @@ def check_count(texts: Sequence[object]) -> None:
 
 def _expected(what: str, value: Any) -> UserError:
     # Written out, a list or an object may be too deep for Python's stack.
-    kind = {list: "a list", dict: "an object"}.get(type(value))
+    kinds: dict[type, str] = {list: "a list", dict: "an object"}
+    kind = kinds.get(type(value))
     found = kind or shorten(json.dumps(value, ensure_ascii=False))
     return UserError(f"expected {what}, got {found}")

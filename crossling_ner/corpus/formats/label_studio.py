@@ -41,7 +41,7 @@ def read_rows(rows: Iterable[JsonRow], file: TaggedFile) -> Iterator[MarkedText]
             task = {**task["task"], "annotations": [task]}
         is_flat = not isinstance(task.get("data"), dict)
         fields = task if is_flat else task["data"]
-        for key in filter(fields.__contains__, (text_key, *TEXT_KEYS)):
+        for key in [key for key in (text_key, *TEXT_KEYS) if key and key in fields]:
             if not isinstance(fields[key], str) and (text := label_studio_text(fields[key])):
                 fields = {**fields, key: text}
         if file.tagged:

@@ -10,6 +10,7 @@ from crossling_ner.modules.embedders.base import Embedder, WordEmbedder
 from crossling_ner.vectors.usage import (
     FEATURES,
     NO_USAGE,
+    Size,
     UsageCounts,
     as_in_new_text,
     count_usage,
@@ -57,7 +58,8 @@ class Usage(WordEmbedder):
     def forward(self, words: Sequence[str], language: str) -> torch.Tensor:
         fallback = self._studied.get(language, NO_USAGE) if self.training else NO_USAGE
         usage = self._stored.get(language, fallback)
-        counts, size = usage.of(words), float(usage.size)
+        counts = usage.of(words)
+        size: Size = float(usage.size)
         if self.training:
             random = np.random.default_rng(np.random.randint(2**31))
             counts, size = as_in_new_text(counts, size, self._thinning_rate, random)

@@ -85,8 +85,8 @@ class WordStates:
             pairs = zip(keys, sentences, strict=True)
             if new := {key: words for key, words in pairs if not (key in stored or key in others)}:
                 computed = self.reader.states(list(new.values()), self._layers)
-                for key, states in zip(new, computed, strict=True):
-                    others[key] = states.mean(axis=1).astype(np.float16).tobytes()
+                for key, by_layer in zip(new, computed, strict=True):
+                    others[key] = by_layer.mean(axis=1).astype(np.float16).tobytes()
             if others and (keep or self._keeps_all):
                 self._store.put(others)
             else:

@@ -79,8 +79,11 @@ def _names_in(value: Any, entity_type: str | None) -> Iterator[tuple[str | None,
         own_type = _field(value, _TYPE_KEYS)
         entity_type = own_type if isinstance(own_type, str) else entity_type
         is_pattern = isinstance(name, list) and any(isinstance(token, dict) for token in name)
-        for each in (_spelled_by(name) or [None]) if is_pattern else [name]:
-            yield from [(None, None)] if each is None else _names_in(each, entity_type)
+        spellings = _spelled_by(name) if is_pattern else [name]
+        if not spellings:
+            yield None, None
+        for each in spellings:
+            yield from _names_in(each, entity_type)
         yield from _names_in(_field(value, _VARIANT_KEYS) or [], entity_type or "")
     elif all(isinstance(item, str) for item in value.values()):
         if _field(value, _TYPE_KEYS):
@@ -104,10 +107,10 @@ def _field(row: Mapping[str, Any], keys: tuple[str, ...]) -> Any:
 
 def _spelled_by(pattern: list[Any]) -> list[str]:
     """The texts that a pattern of spaCy's tokens matches; none unless it gives all their words."""
-    choices = []
+    choices: list[list[str]] = []
     for token in pattern:
         fields = {key.upper(): value for key, value in token.items()} if type(token) is dict else {}
-        words = next((fields[key] for key in _WORD_KEYS if key in fields), None)
+        words: Any = next((fields[key] for key in _WORD_KEYS if key in fields), None)
         words = words.get("IN") if isinstance(words, dict) else words
         words = [words] if isinstance(words, str) else words
         if words is None and fields.get("IS_PUNCT") is True:

@@ -123,7 +123,8 @@ def _by_headings(rows: Sequence[list[str]]) -> Layout | None:
 def _by_contents(rows: Sequence[list[str]], path: str | Path) -> Layout:
     filled = sorted({n for cells in rows for n, text in enumerate(cells) if text})
     if len(filled) < 2:
-        return Layout(*filled, width=1 + max(filled, default=0))
+        column = max(filled, default=0)
+        return Layout(column, width=1 + column)
     # A title is in one cell. Under it, or without it, the first row may be a header.
     title = int(len(rows) > 2 and sum(map(bool, rows[0])) == 1 and _is_header(rows[1:], filled))
     header_rows = title + _is_header(rows[title:], filled)

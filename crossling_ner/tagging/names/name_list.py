@@ -189,7 +189,7 @@ def _pieces(text: str, token_edges: Sequence[int] = ()) -> tuple[list[tuple[int,
     for match in _PIECE.finditer(text):
         is_word = match.lastgroup == "word"
         space = " " if is_word and after_a_word else ""
-        for start, end in _cut(*match.span(), token_edges):
+        for start, end in _cut(match.start(), match.end(), token_edges):
             if key := folded(text[start:end]):
                 stretches.append((start, end))
                 keys.append(space + key)

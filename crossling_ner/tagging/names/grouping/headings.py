@@ -36,7 +36,7 @@ _MOST_VOTES = 4  # that one name has in that
 
 
 class _Use(NamedTuple):
-    count: int
+    mentions: int
     freedom: float
     """The mean over its mentions of how much their place is like a subject's."""
 
@@ -60,7 +60,7 @@ class Headings:
         for name in names:
             uses = self._uses(name) if len(name.found) > 1 else {}
             for one, other in permutations(uses, 2):
-                weight = min(uses[one].count, uses[other].count, _MOST_VOTES)
+                weight = min(uses[one].mentions, uses[other].mentions, _MOST_VOTES)
                 endings = _endings(one, other)
                 self._lead[endings] += weight * (uses[one].freedom - uses[other].freedom)
                 self._weight[endings] += weight
@@ -81,7 +81,7 @@ class Headings:
     def _lead_of(self, form: Words, other: Words, uses: dict[Words, _Use]) -> float:
         """How much likelier `form` is to be the base form than `other` is."""
         use, other_use = uses[form], uses[other]
-        commoner = math.log(use.count / other_use.count)
+        commoner = math.log(use.mentions / other_use.mentions)
         text, other_text = "".join(form), "".join(other)
         if without_accents(text)[:2] != without_accents(other_text)[:2]:
             return len(other_text) - len(text) or commoner  # one has a prefix
@@ -97,7 +97,7 @@ class Headings:
             shortness = _FOR_A_SHORTER_ENDING
         endings = _endings(form, other)
         usual = self._lead.get(endings, 0) / (self._weight.get(endings, 0) + 1)
-        weight = min(use.count, other_use.count)
+        weight = min(use.mentions, other_use.mentions)
         own = use.freedom - other_use.freedom
         freer = (weight * own + _ENOUGH_MENTIONS * usual) / (weight + _ENOUGH_MENTIONS)
         shorter = (len(text) < len(other_text)) - (len(text) > len(other_text))

@@ -38,7 +38,8 @@ def join_near_spellings(forms: Sequence[Form], clusters: Clusters[Form]) -> list
         if count >= max(_FEWEST_PAIRS, _LEAST_SHARE * min(map(having.__getitem__, letters)))
     }
     counts = {root: sum(f.count for f in own) for root, own in clusters.sets(forms).items()}
-    sure, doubtful = [], []
+    sure: list[tuple[Form, Form]] = []
+    doubtful: list[tuple[Form, Form]] = []
     for one, other, letters, length in pairs:
         rare, common = sorted(counts[clusters.root(form)] for form in (one, other))
         is_a_slip = length >= _SAFE_LENGTH and rare <= min(_MOST_SLIPS, common / _TIMES_RARER)
