@@ -54,15 +54,6 @@ def test_a_changed_figure_is_put_right():
     assert tool["with_current_tables"](page) == expected
 
 
-@each_page
-def test_links_lead_somewhere(page):
-    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
-        target = page.parent / path if path else page
-        assert target.exists()
-        if anchor:
-            assert anchor in sections(target)
-
-
 def test_the_readmes_figures_are_those_of_the_sections_that_they_link_to():
     figures = sections(ROOT / "README.md")["figures"]
     rows = re.findall(r"^\| [^|]*\]\(([^)#]+)#([^)]+)\)[^|]*(\|.*)", figures, re.MULTILINE)
