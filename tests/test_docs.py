@@ -14,17 +14,6 @@ RESULTS = [read_result(path) for path in (ROOT / "results").glob("*.json")]
 PUBLISHED = {run.published for name in SUITES for run in Suite(name).runs}
 
 
-def sections(page):
-    """The text under each heading, by its anchor."""
-    _, *parts = re.split(r"^#+ (.*)", page.read_text("utf-8"), flags=re.MULTILINE)
-    anchors = [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in parts[::2]]
-    return dict(zip(anchors, parts[1::2], strict=True))
-
-
-def numbers(text):
-    return set(re.findall(r"\d+(?:[.,]\d+)*", text))
-
-
 @each_page
 def test_tables_show_the_committed_results(page):
     text = page.read_text(encoding="utf-8")
@@ -41,8 +30,6 @@ def test_a_page_of_results_has_no_score_typed_by_hand(page):
     written = re.sub(
         r"^<!-- (published|measured: .*) -->\n(.+\n)*", "", written, flags=re.MULTILINE
     )
-    # The README's rows are held to the sections that they link to.
-    written = re.sub(r"^\| \[.*\]\(docs/.*", "", written, flags=re.MULTILINE)
     scores = re.findall(r"(?<![\d.,])\d\d\.\d\d?(?!\d)|\d[\d.]*(?= points?\b)", written)
     assert [score for score in scores if float(score) not in PUBLISHED] == []
 
@@ -52,14 +39,6 @@ def test_a_changed_figure_is_put_right():
     score = 100 * read_result(ROOT / "results/de.seed1.json")["scores"]["test_f1"]
     expected = page.replace("11.1", f"{score:.1f}").replace("5.00 ± 1", "0.00 ± 0.00")
     assert tool["with_current_tables"](page) == expected
-
-
-def test_the_readmes_figures_are_those_of_the_sections_that_they_link_to():
-    figures = sections(ROOT / "README.md")["figures"]
-    rows = re.findall(r"^\| [^|]*\]\(([^)#]+)#([^)]+)\)[^|]*(\|.*)", figures, re.MULTILINE)
-    assert len(rows) == figures.count("\n| ") - figures.count("\n|---") > 0
-    for path, anchor, cells in rows:
-        assert numbers(cells) <= numbers(sections(ROOT / path)[anchor]), cells
 
 
 def differing(stored, current):

@@ -62,7 +62,7 @@ class Report:
                 [
                     curve if x is None else f"{curve}, {x:,g}",
                     *(f"{mean(own[name]):.1f}" if own.get(name) else "" for name in languages),
-                    _summary(means, digits=1),
+                    _summary(means, digits=1) if len(own) == len(languages) else "",
                     str(len(means) or "not run"),
                     f"{max(seconds) / 60:.1f}" if seconds else "",
                 ]
