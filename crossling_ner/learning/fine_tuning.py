@@ -20,6 +20,7 @@ from crossling_ner.vectors.usage import UsageCounts
 
 _RATES = Rates(dense=0.004, rows=0.01, max_norm=5)
 _BATCH_SENTENCES = 24
+_FEWEST_BATCHES = 4  # in an epoch, so that a few corrected sentences are learned too
 _EPOCHS_BEFORE_LABELLING = 2
 
 
@@ -74,7 +75,8 @@ def fine_tune(
             if finished >= _EPOCHS_BEFORE_LABELLING:
                 own_labels.label(network_of(model))
             epoch = list(map(own_labels.varied, epoch))
-        batches = shuffled_batches(epoch, math.ceil(len(epoch) / _BATCH_SENTENCES), random)
+        count = max(_FEWEST_BATCHES, math.ceil(len(epoch) / _BATCH_SENTENCES))
+        batches = shuffled_batches(epoch, count, random)
         losses = []
         # These products are too small to gain from threads, which would only fight other processes.
         with threadpool_limits(1, user_api="blas"):

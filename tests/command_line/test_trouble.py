@@ -21,6 +21,7 @@ LINES = [
     "convert <g.jsonl> --to brat --out <out>",
     "demo --out <out>",
     "distill <m.xner> <story.txt> --target de=<train.txt> --out <out>",
+    "download --from <xlm-r>",
     "errors <g.jsonl> <g.jsonl>",
     "evaluate <m.xner> <g.jsonl>",
     "export <m.xner> --out <out.xner> --force",

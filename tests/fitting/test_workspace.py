@@ -69,9 +69,12 @@ def test_a_run_that_fails_or_meets_another_changes_nothing(quick_fit, tmp_path):
 
 @pytest.mark.parametrize("most_bytes", [10, 200_000])
 def test_a_full_disk_is_one_message_and_the_run_can_be_repeated(
-    quick_fit, tmp_path, capsys, most_bytes
+    quick_fit, tmp_path, capsys, caplog, monkeypatch, most_bytes
 ):
     resource = pytest.importorskip("resource", reason="Windows has no limit on a file's size")
+    # The limit would also cut Python's compiled files, and the logs of other tests' handlers.
+    monkeypatch.setattr("sys.dont_write_bytecode", True)
+    caplog.set_level("WARNING", "crossling_ner")
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     assert signal.getsignal(signal.SIGXFSZ) == signal.SIG_IGN
     resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, limits[1]))

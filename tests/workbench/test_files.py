@@ -56,8 +56,8 @@ def test_a_bad_file_is_refused_under_its_own_name_and_leaves_nothing(user, kind,
 
 def test_the_options_that_a_message_names_can_be_given(user):
     latin = "Müller kam.".encode("latin-1")
-    assert "--encoding latin-1" in user.upload("documents", "a.txt", latin).json()["error"]
-    user.add("documents", "a.txt", latin, options="--encoding latin-1")
+    assert "encoding=cp1252" in user.upload("documents", "a.txt", latin).json()["error"]
+    user.add("documents", "a.txt", latin, options="--encoding cp1252")
     user.add("documents", "b.csv", "de,sw a\nJa doch,Ndiyo\n", options="--text-column 'sw a'")
     user.add("tagged", "c.tsv", "Bonn\tB-LOC\tB-ORG\n", options="--tag-column=2 --token-column 0")
     found = {s["text"]: s["marks"] for s in user.get("sentences")["sentences"]}
