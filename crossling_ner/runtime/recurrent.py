@@ -84,11 +84,12 @@ class Lstm(Recurrent):
 
     def _step(self, inputs: Floats, state: Floats, cell: Floats) -> Floats:
         gates = inputs
-        gates += state @ self._state_weight
+        scratch = state @ self._state_weight
+        gates += scratch
         np.exp(gates, out=gates)
-        # A copy, so that each gate is one block of memory.
+        # Copied, so that each gate is one block of memory.
         by_gate = gates.reshape(*gates.shape[:2], 4, self._size).transpose(2, 0, 1, 3)
-        admit, keep, candidate, expose = np.add(by_gate, 1, order="C")
+        admit, keep, candidate, expose = np.add(by_gate, 1, out=scratch.reshape(by_gate.shape))
         np.divide(-4, candidate, out=candidate)
         candidate += 2
         candidate /= admit

@@ -12,11 +12,11 @@ _LEADING_BITS = 19
 _LATER_BITS = np.uint64(64 - _LEADING_BITS)
 
 
-def _code_points(texts: Sequence[str]) -> tuple[NDArray[np.uint64], Indices]:
+def _code_points(texts: Sequence[str]) -> tuple[NDArray[np.uint32], Indices]:
     """Those of all `texts`, end to end and each plus one, and how many each text has."""
     joined = "".join(texts).encode("utf-32-le", "surrogatepass")
     lengths = np.fromiter(map(len, texts), np.int64, len(texts))
-    return np.frombuffer(joined, "<u4").astype(np.uint64) + np.uint64(1), lengths
+    return np.frombuffer(joined, "<u4") + np.uint32(1), lengths
 
 
 class UnigramModel:
@@ -36,8 +36,11 @@ class UnigramModel:
         # A hash is the sum of each character times the random number of its offset.
         self._multipliers = np.random.PCG64(0).random_raw(self._longest) | np.uint64(1)
         starts = lengths.cumsum() - lengths
-        codes *= self._multipliers[np.arange(len(codes)) - starts.repeat(lengths)]
-        hashes = np.add.reduceat(codes, starts)
+        hashes = np.zeros(len(pieces), np.uint64)
+        longer = np.arange(len(pieces))
+        for offset, multiplier in enumerate(self._multipliers):
+            longer = longer[lengths[longer] > offset]
+            hashes[longer] += codes[starts[longer] + offset].astype(np.uint64) * multiplier
         self._ids = hashes.argsort()
         self._hashes = np.append(hashes[self._ids], ~np.uint64(0))
         # Where the hashes that begin with each number of bits begin: quicker than a binary search.
@@ -52,7 +55,7 @@ class UnigramModel:
         codes, lengths = _code_points(texts)
         starts = lengths.cumsum() - lengths
         offsets = np.arange(len(codes)) - starts.repeat(lengths)
-        ids, scores = self._pieces_ending_at(codes, offsets)
+        ids, scores = self._pieces_ending_at(codes.astype(np.uint64), offsets)
         sizes = _best_sizes(scores, starts, lengths)
 
         # From each text's last character back, mark where the chosen pieces end.
