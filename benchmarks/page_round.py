@@ -18,13 +18,14 @@ from annotate_server import running_server
 from large_project import ARTICLES, articles, tagged_rows
 from record import THIS_TREE, record, released_tree, run_python
 
+LATER_SENTENCES = 10
 BUILD_TABLE = "from crossling_ner.vectors.subwords import cached_subword_table as table; table()"
 
 
 def seconds_of_rounds(tree: Path, **variables: str) -> list[float]:
     """Of the first round, in which the libraries are loaded, and of a later one."""
     rows = "".join(json.dumps({"text": article}) + "\n" for article in articles(ARTICLES))
-    *tagged, last = tagged_rows()
+    tagged = list(tagged_rows())
     times = []
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -33,7 +34,10 @@ def seconds_of_rounds(tree: Path, **variables: str) -> list[float]:
         server.send("PUT", "settings", json={"language": "Swahili", "learn_unasked": False})
         server.add("documents", "articles.jsonl", rows)
         server.wait_for_base()
-        for number, more in enumerate([tagged, [last]]):
+        for number, more in enumerate([tagged[:-LATER_SENTENCES], tagged[-LATER_SENTENCES:]]):
+            # The advice's own training ends while the user marks more.
+            while server.learning().get("is_comparing"):
+                time.sleep(0.2)
             server.add("tagged", f"{number}.jsonl", "\n".join(more))
             start = time.perf_counter()
             server.learn()

@@ -27,7 +27,7 @@ import crossling_ner
 from crossling_ner.files import read_lines
 from crossling_ner.runtime.opening import open_model
 
-ROUNDS = 3
+ROUNDS, START_UPS = 3, 7
 WARMING_LINES = 500
 SENTENCES_AT_A_TIME = 256
 ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
@@ -106,8 +106,9 @@ def measure(systems: dict[str, System], lines: list[str]) -> dict[str, Any]:
     times = {name: median(each[name] for each in rounds) for name in systems}
     times["recurrent_product"] = recurrent_product_seconds(ours.model, tokens)
     figures = report_speeds(times, tokens)
-    for name, system in systems.items():
-        taken, peaks = zip(*(start_up(system, lines[0]) for _ in range(2 * ROUNDS)), strict=True)
+    starts = [{k: start_up(s, lines[0]) for k, s in systems.items()} for _ in range(START_UPS)]
+    for name in systems:
+        taken, peaks = zip(*(each[name] for each in starts), strict=True)
         figures[name] |= {"start_up": round(median(taken), 2), "megabytes": round(max(peaks))}
     latency = median(seconds(lambda line=line: tagger.tag(line)) for line in lines[-300:])
     return {**figures, "tokens": tokens, "milliseconds_a_line": round(1000 * latency, 1)}
