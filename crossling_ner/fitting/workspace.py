@@ -3,7 +3,6 @@ The folder that `fit` writes to. One `fit` holds it at a time, builds aside wher
 can resume, and swaps its files in at the end. It removes only files that are as it wrote them.
 """
 
-import hashlib
 import json
 import logging
 import shutil
@@ -15,7 +14,7 @@ from pathlib import Path
 from crossling_ner.corpus import Sentence
 from crossling_ner.corpus.writing import json_line
 from crossling_ner.errors import UserError, locate
-from crossling_ner.files import written_whole
+from crossling_ner.files import sha256_of, written_whole
 from crossling_ner.fitting.full_disk import full_disk_as_user_error
 from crossling_ner.locations import ARCHIVE, MODEL_FILE
 
@@ -100,7 +99,7 @@ class Workspace:
         """Put what was built `aside` in the place of the earlier `fit`'s files."""
         files = (path for path in sorted(self.aside.rglob("*")) if path.is_file())
         names = [path.relative_to(self.aside).as_posix() for path in files]
-        digests = {name: _digest(self.aside / name) for name in names if name not in _MODELS}
+        digests = {name: sha256_of(self.aside / name) for name in names if name not in _MODELS}
         earlier = self._earlier_files()
         # After this last write there are only renames, which a full disk does not stop.
         with written_whole(self._record) as file:
@@ -156,7 +155,7 @@ class Workspace:
         return [
             path
             for path, digest in paths.items()
-            if path.is_relative_to(self.path) and path.is_file() and _digest(path) == digest
+            if path.is_relative_to(self.path) and path.is_file() and sha256_of(path) == digest
         ]
 
     def _remove(self, file: Path) -> None:
@@ -186,11 +185,3 @@ def _move_out_of_the_way(path: Path) -> None:
     names = (path.with_name(f"{path.stem}.kept{n}{path.suffix}") for n in count(1))
     kept = path.rename(next(name for name in names if not name.exists()))
     logger.warning(locate(f"was not as `fit` wrote it, so it is kept as {kept.name}", path))
-
-
-def _digest(path: Path) -> str:
-    digest = hashlib.sha256()
-    with path.open("rb") as file:
-        while block := file.read(1 << 20):
-            digest.update(block)
-    return digest.hexdigest()

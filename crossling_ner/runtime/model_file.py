@@ -38,11 +38,6 @@ def read_model_file(path: Path) -> StoredModel:
         return _parse(np.fromfile(path, np.uint8), path)
 
 
-def check_model_file(path: Path) -> None:
-    """Raise a `UserError` unless the file at `path` is a whole model."""
-    read_model_file(path)
-
-
 def parse_model_file(content: bytes) -> StoredModel:
     """The model in the `content` of a model file."""
     return _parse(np.frombuffer(content, np.uint8), Path("<bytes>"))

@@ -1,6 +1,5 @@
 """Rows with `tokens`, and `spans` or a list of tags: our own JSON Lines, and Hugging Face's."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -47,18 +46,6 @@ def read_rows(rows: Iterable[JsonRow], file: TaggedFile) -> Iterator[Record]:
         record.place = place
         if record.tokens:
             yield record
-
-
-def parse_object(text: str) -> dict[str, Any]:
-    """One line of JSON Lines."""
-    try:
-        row = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        reason = getattr(error, "msg", "too large or too deeply nested")
-        raise UserError(f"not JSON ({reason}); write one whole object on each line") from None
-    if not isinstance(row, dict):
-        raise UserError('expected an object such as {"tokens": [...]}; write one on each line')
-    return row
 
 
 def parse_record(

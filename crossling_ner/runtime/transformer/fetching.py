@@ -1,11 +1,11 @@
 """Getting a transformer's layers onto this machine, from the Hugging Face hub or from a folder."""
 
 import shutil
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from crossling_ner.errors import UserError
 from crossling_ner.files import sha256_of, written_aside
@@ -13,8 +13,8 @@ from crossling_ner.locations import TRANSFORMERS_VARIABLE
 from crossling_ner.runtime.transformer.importing import FILES, import_layers
 from crossling_ner.runtime.transformer.layers_file import layers_path, read_layers
 
-OnProgress = Callable[[int, int | None], object]
-"""Is told the bytes that have arrived, and their total."""
+if TYPE_CHECKING:
+    from crossling_ner.downloading import OnProgress
 
 _ROOM_FOR_EACH_BYTE = 1.5  # the download, and its lower layers in 16 bits beside it
 
@@ -48,7 +48,7 @@ class Published:
         return layers_path(self.checksum).is_file()
 
 
-def download_layers(published: Published, on_progress: OnProgress, offline: bool = False) -> None:
+def download_layers(published: Published, on_progress: "OnProgress", offline: bool = False) -> None:
     """
     Keep the layers, from the hub's cache if that has the files, and else from the hub.
 
@@ -113,7 +113,7 @@ def _check_room(folder: Path, size: int) -> None:
         )
 
 
-def _download(published: Published, folder: Path, on_progress: OnProgress, advice: str) -> None:
+def _download(published: Published, folder: Path, on_progress: "OnProgress", advice: str) -> None:
     from huggingface_hub import hf_hub_url
 
     from crossling_ner.downloading import download_file  # tagging should start without it
