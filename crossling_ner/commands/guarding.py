@@ -19,8 +19,8 @@ from crossling_ner.corpus.documents.folders import files_under
 from crossling_ner.corpus.own_outputs import is_recorded_output, record_output
 from crossling_ner.corpus.source import split_settings
 from crossling_ner.errors import UserError
-from crossling_ner.files import check_replaceable
 from crossling_ner.locations import ARCHIVE, MODEL_FILE
+from crossling_ner.safe_writing import check_replaceable
 
 _NEVER_INPUTS = ("out", "command", "action", "to", "kind", "language", "text_column", "tier")
 

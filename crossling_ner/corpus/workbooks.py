@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from crossling_ner.errors import UserError, shorten
-from crossling_ner.files import written_aside
+from crossling_ner.safe_writing import written_aside
 
 SHEET_ROWS = 1_048_576
 _CELL_UNITS = 32_767  # of UTF-16, in which an emoji or a letter of Adlam takes two

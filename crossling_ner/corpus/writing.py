@@ -14,7 +14,8 @@ from crossling_ner.corpus.writers.brat import check_folder, write_brat
 from crossling_ner.corpus.writers.docbin import docbin_bytes
 from crossling_ner.corpus.writers.rows import column_lines, inline_lines, table_rows
 from crossling_ner.errors import UserError
-from crossling_ner.files import STANDARD_INPUT, written_aside, written_whole
+from crossling_ner.files import STANDARD_INPUT
+from crossling_ner.safe_writing import written_aside, written_whole
 from crossling_ner.stack import import_extra
 
 FORMATS = ("jsonl", *SCHEMES, "inline", "csv")

@@ -9,8 +9,8 @@ from filelock import FileLock
 
 from crossling_ner.corpus.datasets import Dataset
 from crossling_ner.corpus.retokenising import rules_for
-from crossling_ner.files import written_whole
 from crossling_ner.locations import MANIFEST
+from crossling_ner.safe_writing import written_whole
 from crossling_ner.text.rules import SplittingRules
 
 _LEARNED_FILE = "splitting.json"

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from crossling_ner.errors import UserError
 from crossling_ner.experiments.configs import evaluate, with_seed
-from crossling_ner.files import written_whole
 from crossling_ner.locations import CONFIGS
+from crossling_ner.safe_writing import written_whole
 
 RESULT_FORMAT = 1
 SUITES = (

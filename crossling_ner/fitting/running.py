@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
-from crossling_ner.files import written_whole
 from crossling_ner.fitting import careful_base
 from crossling_ner.fitting.card import model_card
 from crossling_ner.fitting.data import FitData, read_data
@@ -25,6 +24,7 @@ from crossling_ner.fitting.training import Training
 from crossling_ner.fitting.workspace import Workspace
 from crossling_ner.locations import ARCHIVE, MODEL_FILE
 from crossling_ner.runtime.manifest import Calibration
+from crossling_ner.safe_writing import written_whole
 from crossling_ner.scoring.bootstrap import f1_interval
 from crossling_ner.scoring.calibration import fit_line
 from crossling_ner.scoring.spans import SpanScores

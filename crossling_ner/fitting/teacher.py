@@ -12,12 +12,12 @@ from crossling_ner.corpus.datasets import Dataset
 from crossling_ner.corpus.retokenising import retokenise
 from crossling_ner.corpus.sentence import RawText
 from crossling_ner.corpus.source import shuffled_positions
-from crossling_ner.files import written_whole
 from crossling_ner.fitting.data import FitData
 from crossling_ner.fitting.progress import Progress, ProgressCallback
 from crossling_ner.fitting.request import FitJob, Teacher
 from crossling_ner.fitting.workspace import Workspace
 from crossling_ner.runtime.opening import open_model
+from crossling_ner.safe_writing import written_whole
 from crossling_ner.tagging.pool import new_sentences
 from crossling_ner.tagging.tagger import Tagger
 from crossling_ner.text.rules import SplittingRules

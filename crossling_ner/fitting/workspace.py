@@ -14,9 +14,10 @@ from pathlib import Path
 from crossling_ner.corpus import Sentence
 from crossling_ner.corpus.writing import json_line
 from crossling_ner.errors import UserError, locate
-from crossling_ner.files import sha256_of, written_whole
+from crossling_ner.files import sha256_of
 from crossling_ner.fitting.full_disk import full_disk_as_user_error
 from crossling_ner.locations import ARCHIVE, MODEL_FILE
+from crossling_ner.safe_writing import written_whole
 
 logger = logging.getLogger(__name__)
 

@@ -9,10 +9,10 @@ import torch
 from allennlp.common.meta import META_NAME, Meta
 from isal import igzip  # several times as quick as gzip
 
-from crossling_ner.files import written_aside
 from crossling_ner.locations import CONFIG
 from crossling_ner.models.loading import torch_model
 from crossling_ner.runtime.stored import StoredModel
+from crossling_ner.safe_writing import written_aside
 
 
 def export_archive(stored: StoredModel, destination: Path) -> None:

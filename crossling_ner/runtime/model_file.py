@@ -11,12 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crossling_ner.errors import UserError, shorten
-from crossling_ner.files import written_aside
 from crossling_ner.locations import ARCHIVE, CONFIG, MANIFEST, TABLES
 from crossling_ner.runtime.archive import read_archive, read_unpacked
 from crossling_ner.runtime.stored import StoredModel, blaming, is_safe_name, table_name
 from crossling_ner.runtime.tensors import checksum, read_metadata, read_tensors, tensor_bytes
 from crossling_ner.runtime.vocabulary import CHARACTERS, POS, words_of
+from crossling_ner.safe_writing import written_aside
 from crossling_ner.vectors.table import as_entry
 from crossling_ner.vectors.table_pieces import DEFAULT_TABLE, quick_tokenizer_files
 

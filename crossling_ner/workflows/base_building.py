@@ -15,7 +15,6 @@ from crossling_ner.corpus.datasets import Dataset
 from crossling_ner.corpus.sentence import ANY_LANGUAGE
 from crossling_ner.corpus.source import Source
 from crossling_ner.errors import UserError
-from crossling_ner.files import written_aside
 from crossling_ner.fitting.from_base import examples_of, types_by_language
 from crossling_ner.fitting.progress import Progress, ProgressCallback, ignore
 from crossling_ner.learning.examples import Example
@@ -31,6 +30,7 @@ from crossling_ner.runtime.opening import open_base
 from crossling_ner.runtime.stored import StoredModel
 from crossling_ner.runtime.tensors import read_tensors, tensor_bytes
 from crossling_ner.runtime.vocabulary import namespace_file, types_of
+from crossling_ner.safe_writing import written_aside
 from crossling_ner.vectors.table import as_entry, read_entries
 
 logger = logging.getLogger(__name__)

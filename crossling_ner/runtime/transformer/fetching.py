@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from crossling_ner.errors import UserError
-from crossling_ner.files import sha256_of, written_aside
+from crossling_ner.files import sha256_of
 from crossling_ner.locations import TRANSFORMERS_VARIABLE
 from crossling_ner.runtime.transformer.importing import FILES, import_layers
 from crossling_ner.runtime.transformer.layers_file import layers_path, read_layers
+from crossling_ner.safe_writing import written_aside
 
 if TYPE_CHECKING:
     from crossling_ner.downloading import OnProgress

@@ -13,11 +13,11 @@ from typing import Any
 import numpy as np
 
 from crossling_ner.errors import UserError, shorten
-from crossling_ner.files import written_aside
 from crossling_ner.locations import TRANSFORMERS_VARIABLE, transformers_root
 from crossling_ner.runtime.tensors import Tensors, checksum, read_tensors
 from crossling_ner.runtime.transformer.forward import Shape, Transformer
 from crossling_ner.runtime.transformer.reading import WordReader
+from crossling_ner.safe_writing import written_aside
 from crossling_ner.text.pieces import UnigramSplitter
 from crossling_ner.vectors.table import as_entry
 

@@ -9,7 +9,7 @@ from typing import Any
 from crossling_ner.corpus.tables import csv_lines
 from crossling_ner.corpus.workbooks import CELL_CHARACTERS, Column, write_xlsx
 from crossling_ner.errors import UserError
-from crossling_ner.files import written_whole
+from crossling_ner.safe_writing import written_whole
 from crossling_ner.tagging.names import as_written
 from crossling_ner.tagging.names.as_written import AsWritten
 from crossling_ner.tagging.names.decisions import CHECKED, REJECTED

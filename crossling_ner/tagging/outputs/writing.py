@@ -8,7 +8,7 @@ from pathlib import Path
 from crossling_ner.corpus.tables import csv_lines
 from crossling_ner.corpus.workbooks import write_xlsx
 from crossling_ner.corpus.writing import write_sentences
-from crossling_ner.files import written_whole
+from crossling_ner.safe_writing import written_whole
 from crossling_ner.tagging.display import as_html_by_file, as_terminal_text
 from crossling_ner.tagging.documents import TaggedPassage
 from crossling_ner.tagging.outputs.json_rows import as_json_lines

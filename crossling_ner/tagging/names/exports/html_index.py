@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from crossling_ner.corpus.documents.details import LANDMARK_COLUMNS
-from crossling_ner.files import written_whole
+from crossling_ner.safe_writing import written_whole
 from crossling_ner.tagging.names.exports.contents import (
     GENERATOR,
     filled_columns,

@@ -4,7 +4,7 @@ import logging
 from pathlib import Path
 
 from crossling_ner.errors import locate
-from crossling_ner.files import written_whole
+from crossling_ner.safe_writing import written_whole
 from crossling_ner.tagging.names.exports.contents import (
     GENERATOR,
     coordinates,

@@ -8,7 +8,7 @@ from typing import IO
 from xml.sax.saxutils import XMLGenerator
 from xml.sax.xmlreader import AttributesImpl
 
-from crossling_ner.files import written_whole
+from crossling_ner.safe_writing import written_whole
 from crossling_ner.tagging.names.exports.contents import GENERATOR
 
 _NOT_FOR_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
