@@ -6,6 +6,7 @@ rows that it touches, so it takes no longer in a large collection than in a smal
 from bisect import bisect_left, insort
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +16,7 @@ from crossling_ner.tagging.names.corrections import Correction, corrections_of
 from crossling_ner.tagging.names.decisions import REJECTED, Decision
 from crossling_ner.tagging.names.grouping import Doubt, Group, Part, group_mentions
 from crossling_ner.tagging.names.ids import new_id
-from crossling_ner.tagging.names.mentions import Mention, MentionStore, Spelling
+from crossling_ner.tagging.names.mentions import Mention, MentionStore, Place, Spelling
 from crossling_ner.tagging.names.rows import Name
 from crossling_ner.tagging.names.spelling import folded
 
@@ -23,6 +24,16 @@ _MOST_ROWS_PLACED_SINGLY = 200
 
 Owner = str | Group
 """What makes a row: the id of a decided entity, or a group, for what no decision claims of it."""
+
+
+class Move(NamedTuple):
+    """Mentions of one spelling that go from one row to another, by the rows' ids."""
+
+    source: str
+    target: str | None
+    """`None` for a row that no decision makes."""
+    spelling: str
+    places: Iterator[Place]
 
 
 class Assembly:
@@ -87,15 +98,25 @@ class Assembly:
             self._claims.add(decision)
             self._merged_into |= dict.fromkeys(decision.absorbs, decision.entity)
         changed = [*old, *added.values()]
-        keys = sorted({key for decision in changed for key in keys_of(decision)})
-        touched = dict.fromkeys(groups)
-        touched |= dict.fromkeys(g for key in keys for g in self._groups_by_key.get(key, ()))
+        touched = dict.fromkeys([*groups, *self._groups_near(changed)])
         stale: dict[Owner, None] = dict.fromkeys(decision.entity for decision in changed)
         for group in touched:
             stale |= dict.fromkeys(self._assign(group))
         stale |= dict.fromkeys(self._correct(old, added.values()))
         stale |= dict.fromkeys(self._owner_of[e] for e in added if e in self._owner_of)
         self._make_rows(stale)
+
+    def moves_under(self, added: Mapping[str, Decision]) -> Iterator[Move]:
+        """What the spellings of `added` would move if they were in force. Nothing is changed."""
+        replaced = {e for decision in added.values() for e in (decision.entity, *decision.absorbs)}
+        old = [self._decisions[entity] for entity in replaced if entity in self._decisions]
+        claims = self._claims.changed(old, added.values())
+        for group in self._groups_near([*old, *added.values()]):
+            for (part, new), owner in zip(claims.of_group(group), self._owners[group], strict=True):
+                row = self._row_of.get(owner)
+                if row and not (new.entity == row.entity if new else owner is group):
+                    places = (self.mention(n).place for n in self._uncorrected(part).tolist())
+                    yield Move(row.entity, new.entity if new else None, part.spelling.text, places)
 
     def add_columns(self, by_entity: Mapping[str, Mapping[str, str]]) -> None:
         self._added_columns.update(by_entity)
@@ -170,6 +191,11 @@ class Assembly:
             if group not in self._ids:
                 self._ids[group] = new_id(*group.heading, taken.__contains__)
                 taken.add(self._ids[group])
+
+    def _groups_near(self, decisions: Iterable[Decision]) -> list[Group]:
+        """Those with a spelling that one of `decisions` speaks of."""
+        keys = sorted({key for decision in decisions for key in keys_of(decision)})
+        return list(dict.fromkeys(g for key in keys for g in self._groups_by_key.get(key, ())))
 
     def _assign(self, group: Group) -> list[Owner]:
         """Give each part of `group` its owner, and return the owners before and after."""

@@ -1,7 +1,7 @@
 """Which decision, if any, each part of a group falls under."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import ChainMap, Counter
+from collections.abc import Iterable, Iterator, MutableMapping
 
 from crossling_ner.tagging.names.decisions import REJECTED, Decision
 from crossling_ner.tagging.names.grouping import Group, Part
@@ -15,15 +15,27 @@ class Claims:
     """The decisions in force, looked up by the spellings that they speak of."""
 
     def __init__(self) -> None:
-        self._by_key: dict[str, list[Decision]] = defaultdict(list)
+        self._by_key: MutableMapping[str, list[Decision]] = {}
 
     def add(self, decision: Decision) -> None:
         for key in keys_of(decision):
-            self._by_key[key].append(decision)
+            self._by_key.setdefault(key, []).append(decision)
 
     def remove(self, decision: Decision) -> None:
         for key in keys_of(decision):
             self._by_key[key].remove(decision)
+
+    def changed(self, dropped: Iterable[Decision], added: Iterable[Decision]) -> "Claims":
+        """The claims as a change would leave them, to look at. These stay as they are."""
+        dropped, added, other = list(dropped), list(added), Claims()
+        keys = {key for decision in (*dropped, *added) for key in keys_of(decision)}
+        own = {key: list(self._by_key.get(key, ())) for key in keys}
+        other._by_key = ChainMap(own, self._by_key)
+        for decision in dropped:
+            other.remove(decision)
+        for decision in added:
+            other.add(decision)
+        return other
 
     def of_group(self, group: Group) -> Iterator[tuple[Part, Decision | None]]:
         """

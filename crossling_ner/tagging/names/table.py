@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from crossling_ner.corpus.documents.details import NO_DETAILS, Column, Details
-from crossling_ner.tagging.names.assembly import Assembly
+from crossling_ner.tagging.names.assembly import Assembly, Move
 from crossling_ner.tagging.names.corrections import DecidedPlaces
 from crossling_ner.tagging.names.decisions import REJECTED, Decision, in_force
 from crossling_ner.tagging.names.ids import new_id
@@ -163,6 +163,10 @@ class NameTable:
         """Apply more decisions. Only the rows that they concern are made again."""
         added = in_force(decisions)
         self._change([entity for d in added.values() for entity in d.absorbs], added)
+
+    def moves_under(self, decisions: Mapping[str, Decision]) -> Iterator[Move]:
+        """The mentions that would change rows by their spelling under `decisions`, given by id."""
+        return self._assembled().moves_under(decisions)
 
     def set_decisions(self, decisions: Iterable[Decision]) -> None:
         """Apply these in place of all the earlier ones, as after undoing one."""

@@ -10,6 +10,7 @@ from typing import TypeVar
 from crossling_ner.errors import UserError, shorten
 from crossling_ner.limits import MAX_LISTED_NAME_CHARACTERS
 from crossling_ner.tagging.names.decisions import CHECKED, REJECTED, Decision, merged
+from crossling_ner.tagging.names.keeping import with_the_rest_kept
 from crossling_ner.tagging.names.mentions import Place, Spelling
 from crossling_ner.tagging.names.rows import Name
 from crossling_ner.tagging.names.spelling import as_one_line, folded
@@ -129,7 +130,8 @@ def split(
         held = replace(held, name=own)
     if held.found_as and held.found_as.text in spellings:
         held = replace(held, found_as=held.found_as._replace(text=held.name))
-    return _verdict(table, replace(new, edges=leaving), held)
+    moving = {(name.entity, text) for text in spellings}
+    return with_the_rest_kept(table, [replace(new, edges=leaving), held], moving)
 
 
 def not_a_name_here(table: NameTable, name: Name, places: Sequence[Place]) -> list[Decision]:
@@ -160,9 +162,11 @@ def missed_name(table: NameTable, text: str, entity_type: str) -> list[Decision]
 
 
 def _headed(table: NameTable, decision: Decision) -> list[Decision]:
+    """A rejected row takes in no other, since its own mentions would then be names again."""
     heading = decision.name, decision.type
     for row in table.names():
-        if (row.name, row.type) == heading and row.entity != decision.entity:
+        is_another = row.entity != decision.entity and row.status != REJECTED
+        if (row.name, row.type) == heading and is_another:
             return _verdict(
                 table, replace(merged(table.as_decision(row), decision), status=CHECKED)
             )
@@ -170,17 +174,7 @@ def _headed(table: NameTable, decision: Decision) -> list[Decision]:
 
 
 def _verdict(table: NameTable, *decisions: Decision) -> list[Decision]:
-    """`decisions`, and for each other row that shares a spelling, one that keeps it as it is."""
-    known = {entity for decision in decisions for entity in (decision.entity, *decision.absorbs)}
-    sharing = {
-        row.entity: row
-        for decision in decisions
-        for text in decision.spellings
-        for row in table.spelled(text)
-        if row.entity not in known
-    }
-    kept = map(table.as_decision, sharing.values())
-    return [*decisions, *(d for d in kept if table.decisions.get(d.entity) != d)]
+    return with_the_rest_kept(table, decisions)
 
 
 def _without(decision: Decision, places: Sequence[Place]) -> Decision:
