@@ -34,7 +34,11 @@ from crossling_ner.workbench.review.missed import missed_spellings
 from crossling_ner.workbench.review.name_view import NameViewer
 from crossling_ner.workbench.review.received import received
 from crossling_ner.workbench.review.registers import Registers
-from crossling_ner.workbench.review.spreadsheets import corrections_in, with_project_types
+from crossling_ner.workbench.review.spreadsheets import (
+    corrections_in,
+    with_other_rows_kept,
+    with_project_types,
+)
 from crossling_ner.workbench.review.verdicts import Step
 from crossling_ner.workbench.rounds import latest_round
 from crossling_ner.workbench.settings import read_settings
@@ -144,10 +148,12 @@ class Results:
                 return None
         if not corrections:
             return [f"{name}: no row in it has been changed"]
-        with self._turn, project.transaction():
+        self.refresh()
+        with self._table() as made, project.transaction():
             known = read_settings(project).types
             corrections = with_project_types(project, corrections)
-            verdicts.store_verdict(project, Step(0, "spreadsheet", name, ""), corrections)
+            decisions = with_other_rows_kept(made.table, corrections)
+            verdicts.store_verdict(project, Step(0, "spreadsheet", name, ""), decisions)
             self._made = None
         added = [each for each in read_settings(project).types if each not in known]
         rows = "1 row" if len(corrections) == 1 else f"{len(corrections):,} rows"

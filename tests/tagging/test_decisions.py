@@ -14,7 +14,8 @@ from crossling_ner.tagging.names import (
     verdicts,
     write_names,
 )
-from tests.tagging.marked_tables import tagged
+from crossling_ner.tagging.names.earlier_table import earlier_ids
+from tests.tagging.marked_tables import row, table_of, tagged
 
 MARKS = [
     *(f"[{name}|PER]" for name in ["Zawadi Mrembwa", "Juma Mrembwa", "Mrembwa", "P. Sangwa"]),
@@ -109,6 +110,7 @@ def test_every_decision_holds(seed, tmp_path):
 
     for suffix in chance.sample([".xlsx", ".csv"], 2):
         write_names(table, tmp_path / f"names{suffix}")
+        assert earlier_ids(tmp_path / f"names{suffix}", [])  # no row counts as edited
         known = read_known_names([(tmp_path / f"names{suffix}", None)])
         table = NameTable(first, known.decisions)
         assert rows_by_place(table) == reviewed
@@ -150,3 +152,58 @@ def test_a_verdict_merges_no_rows_that_share_a_short_form_with_its_neighbour():
     assert (before["Zawadi Mrembwa"], before["Zawadi"], before["Mrembwa"]) == (3, 1, 1)
     table.decide(verdicts.right(table, next(r for r in table.names() if r.name == "Zawadi")))
     assert {row.name: row.count for row in table.names()} == before
+
+
+def counts(table):
+    return sorted((row.name, row.type, row.count) for row in table.names())
+
+
+NAMESAKES = [
+    *(f"[{name}|PER]" for name in ["Zawadi Mrembwa", "Juma Mrembwa", "Zawadi Juma", "Z. Mrembwa"]),
+    *(f"[{name}|PER]" for name in ["Petro Mrembwa", "Mrembwa", "MREMBWA", "Zawadi", "Juma"]),
+    *("[Petro|PER]", "[Juma|LOC]", "[Nairobi|LOC]"),
+]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_no_chain_of_verdicts_moves_a_mention_that_nobody_spoke_of(seed):
+    chance = random.Random(seed)
+    texts = (" na ".join(chance.choices(NAMESAKES, k=chance.randint(1, 4))) for _ in range(10))
+    first = [(f"{n}.txt", tagged(text + ".")) for n, text in enumerate(texts)]
+    table, decisions = NameTable(first), []
+
+    def ids(table):
+        return {place: row[0] for place, row in rows_by_place(table).items()}
+
+    for _ in range(8):
+        name, other = chance.sample([each for each in table.names() if each.count], 2)
+        own = [mention.place for mention in table.mentions(name)]
+        one = chance.choice(own)
+        verdict, arguments, moved = chance.choice(
+            [
+                *((v, [], []) for v in (verdicts.right, verdicts.not_a_name, verdicts.unchecked)),
+                (verdicts.not_same_as, [other], []),
+                (verdicts.same_as, [other], own),
+                (verdicts.split, [[one.text]], [place for place in own if place.text == one.text]),
+                (verdicts.another_entity_here, [[one], other], [one]),
+            ]
+        )
+        before, made = ids(table), verdict(table, name, *arguments)
+        assert ids(table) == before
+        table.decide(made)
+        decisions += made
+        assert ids(table) == before | dict.fromkeys(moved, made[0].entity), verdict.__name__
+    assert ids(NameTable(first, decisions)) == ids(table)
+
+
+def test_a_short_form_stays_behind_when_the_full_name_is_split_off():
+    table = table_of("[Petro Sangwa|PER] na [Sangwa|PER].")
+    table.decide(verdicts.split(table, row(table, "Petro Sangwa"), ["Petro Sangwa"]))
+    assert counts(table) == [("Petro Sangwa", "PER", 1), ("Sangwa", "PER", 1)]
+
+
+def test_a_row_that_gets_the_heading_of_a_rejected_one_does_not_bring_it_back():
+    table = table_of("[Leo|PER] na [Leo|PER] na [Leonard|PER].")
+    table.decide(verdicts.not_a_name(table, row(table, "Leo")))
+    table.decide(verdicts.another_heading(table, row(table, "Leonard"), "Leo"))
+    assert [(row.count, row.status) for row in table.names()] == [(1, CHECKED), (2, REJECTED)]

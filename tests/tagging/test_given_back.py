@@ -169,3 +169,31 @@ def test_the_commands_follow_a_corrected_table_and_never_write_over_it(cli, writ
     assert (mention["date"], mention["author"], mention["year"]) == ("1998-03-05", "Amina", "1998")
     tagged = json.loads(cli("tag", MODEL, write(text), "--names", first, "--to", "jsonl").out)
     assert [(e["text"], e["type"]) for e in tagged["entities"]] == [(right["name"], "CLAN")]
+
+
+@pytest.mark.parametrize("edit", [{"status": "rejected"}, {"variants": "Uwe"}, {"note": "mine"}])
+def test_running_the_same_command_again_does_not_write_over_newer_corrections(
+    cli, write, tmp_path, edit
+):
+    text = write("Laut Uwe Rehberg schneit es in Bad Tölz.")
+    first, second = tmp_path / "names.csv", tmp_path / "second.csv"
+    assert cli("names", MODEL, text, "--out", first).status == 0
+    one, *others = read_csv(first)
+    save_csv(first, [one | {"status": "checked"}, *others])
+    again = ("names", MODEL, text, "--names", first, "--out", second)
+    assert cli(*again).status == cli(*again).status == 0
+
+    one, *others = read_csv(second)
+    save_csv(second, [one | edit, *others])
+    corrected = second.read_bytes()
+    assert "corrections that would be lost" in cli(*again).err
+    assert second.read_bytes() == corrected
+    shutil.copy(second, first)
+    assert cli(*again).status == 0
+
+
+def test_a_table_that_was_saved_in_another_encoding_is_not_written_over(cli, write, tmp_path):
+    command = ("names", MODEL, write("Es schneit in Bad Tölz."), "--out", tmp_path / "names.csv")
+    assert cli(*command).status == 0
+    (tmp_path / "names.csv").write_text((tmp_path / "names.csv").read_text("utf-8-sig"), "cp1252")
+    assert "has been changed since it was written" in cli(*command).err

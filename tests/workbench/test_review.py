@@ -1,5 +1,8 @@
 """Verdicts on names, through the page's routes."""
 
+import csv
+import io
+
 import pytest
 
 from crossling_ner.corpus import Span
@@ -202,3 +205,31 @@ def test_verdicts_teach_from_no_sentence_that_may_be_held_out(reviewer, bench):
     assert taught["Rais Kikwete yuko Dodoma."].marks == [Span(5, 12, "PER"), Span(18, 24, "LOC")]
     assert taught["Leo kuna mvua Mwanza."].not_names == [(0, 3)]
     assert taught["Mto Mara umefurika."].marks == [Span(0, 8, "LOC")]
+
+
+def give_back(reviewer, edits, added=()):
+    rows = [row | edits.get(row["name"], {}) for row in reviewer.table()]
+    content = io.StringIO()
+    writer = csv.DictWriter(content, rows[0])
+    writer.writeheader()
+    writer.writerows([*rows, *added])
+    assert reviewer.post("spreadsheet", "names.csv", content.getvalue()).status_code == 200
+    return {name: count for name, _, count, _ in reviewer.rows()}
+
+
+def test_a_row_that_is_checked_in_a_spreadsheet_takes_nothing_from_another(reviewer):
+    reviewer.bring("[Zawadi Sangwa|PER] na [Sangwa|PER].", "[Petro Sangwa|PER].", "[Sangwa|PER]!")
+    counts = give_back(reviewer, {"Sangwa": {"status": "checked"}})
+    assert (counts["Zawadi Sangwa"], counts["Sangwa"]) == (2, 1)
+
+
+def test_a_spelling_that_is_split_off_in_a_spreadsheet_leaves_alone(reviewer):
+    reviewer.bring("[Tanga|LOC], [Tanga|LOC] na [TANGA|LOC].")
+    counts = give_back(reviewer, {"Tanga": {"variants": ""}}, [{"name": "TANGA", "type": "ORG"}])
+    assert (counts["Tanga"], counts["TANGA"]) == (2, 1)
+
+
+def test_a_spelling_moves_to_the_row_whose_variants_it_is_typed_into(reviewer):
+    reviewer.bring("[Tanga|LOC], [Tanga|LOC] na [TANGA|LOC] na [Pemba|LOC].")
+    counts = give_back(reviewer, {"Tanga": {"variants": ""}, "Pemba": {"variants": "TANGA"}})
+    assert (counts["Tanga"], counts["Pemba"]) == (2, 2)

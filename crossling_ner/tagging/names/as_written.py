@@ -8,14 +8,14 @@ A cell is the JSON list `[name, type]`, or `[name, type, more]`. `more` may have
                 as in `Decision`
     unclaimed   spellings in the row that are there by an exception, or are only its heading
     undivided   spellings that hold a semicolon, which elsewhere parts two of them
-    cells       a checksum of its status and own columns
+    cells       a checksum of its status, variants and own columns
     numbers     own cells that a spreadsheet may take for numbers or formulas, as they were
 """
 
 import json
 import re
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from crossling_ner.tagging.names.decisions import Decision
@@ -51,7 +51,7 @@ class AsWritten(NamedTuple):
             more["unclaimed"] = unclaimed
         if undivided := [text for text in list(name.spellings)[1:] if ";" in text]:
             more["undivided"] = undivided
-        if cells := checksum(name.status, name.columns):
+        if cells := checksum(name.status, list(name.spellings)[1:], name.columns):
             more["cells"] = cells
         numbers = {key: text for key, text in name.columns.items() if _is_fragile(text)}
         if keep_numbers and numbers:
@@ -93,9 +93,10 @@ class AsWritten(NamedTuple):
         return before if not text.startswith("0") and (now == was or is_rounded) else text
 
 
-def checksum(status: str, columns: Mapping[str, str]) -> int:
-    """0 for a row with neither."""
-    cells = [status, *sorted(" ".join(str(text or "").split()) for text in columns.values())]
+def checksum(status: str, variants: Iterable[str], columns: Mapping[str, str]) -> int:
+    """0 for a row with none of them."""
+    texts = (*variants, *columns.values())
+    cells = [status, *sorted(" ".join(str(text or "").split()) for text in texts)]
     return zlib.crc32("\n".join(filter(None, cells)).encode("utf-8", "replace"))
 
 

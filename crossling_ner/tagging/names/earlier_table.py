@@ -6,7 +6,7 @@ from pathlib import Path
 
 from crossling_ner.errors import UserError, shorten
 from crossling_ner.tagging.names.decisions import Decision, in_force
-from crossling_ner.tagging.names.given_back import is_written_table, written_rows
+from crossling_ner.tagging.names.given_back import edited_decisions, is_written_table, written_rows
 from crossling_ner.tagging.names.ids import ID_SHAPE
 from crossling_ner.tagging.names.list_rows import list_rows
 from crossling_ner.tagging.names.mentions import Spelling
@@ -19,26 +19,23 @@ def earlier_ids(out: Path, decisions: Iterable[Decision]) -> dict[Spelling, str]
     The ids of the table at `out`, if there is one, by their headings.
 
     Raises:
-        UserError: A person has corrected that table, and `decisions` do not speak of those rows.
+        UserError: A person has corrected that table, and `decisions` lack the corrections.
     """
-    if out.suffix.lower() not in (".csv", ".xlsx") or not out.is_file():
+    if out.suffix.lower() not in (".csv", ".xlsx") or not (out.is_file() and out.stat().st_size):
         return {}
     cure = f"give it back with --names {out} and another --out, or delete it"
     rows = list_rows(out, None)
     try:
         sample = list(islice(rows, _SAMPLE_ROWS))
-    except UserError:
-        return {}  # nothing that was written here, or that --names could read as it is
-    try:
         written = written_rows(chain(sample, rows), out) if is_written_table(sample) else []
-    except UserError:
+    except UserError:  # it may have been saved in another encoding, or with a password
         raise UserError(f"has been changed since it was written; {cure}", out) from None
     finally:
         rows.close()  # Windows replaces no open file
-    given = {entity for d in in_force(decisions).values() for entity in (d.entity, *d.absorbs)}
-    for row in written:
-        if row.is_edited and row.decision.entity not in given:
-            example = shorten(row.decision.name)
+    given = in_force(decisions)
+    for decision in edited_decisions(written):
+        if given.get(decision.entity) != decision:
+            example = shorten(decision.name)
             raise UserError(f"has corrections that would be lost, as of {example}; {cure}", out)
     ids = ((row.was, row.decision.entity) for row in written)
     return {was: entity for was, entity in ids if was and ID_SHAPE.fullmatch(entity)}

@@ -55,9 +55,16 @@ def is_written_table(sample: Sequence[Row]) -> bool:
 
 
 def decisions_in(rows: Iterable[Row], path: str | Path) -> list[Decision]:
-    """A decision for each row. A row that was given another's name and type is merged into it."""
+    """A decision for each row of a file that `is_written_table`."""
+    if not (decisions := decisions_of(written_rows(rows, path))):
+        raise UserError("no names in the file; check that it is the right one", path)
+    return decisions
+
+
+def decisions_of(rows: Iterable[WrittenRow]) -> list[Decision]:
+    """A row that was given another's name and type is merged into it."""
     alike: dict[tuple[str, str, bool], list[WrittenRow]] = {}
-    for row in written_rows(rows, path):
+    for row in rows:
         name, entity_type, status = row.decision.name, row.decision.type, row.decision.status
         alike.setdefault((folded(name), entity_type, status == REJECTED), []).append(row)
     decisions = []
@@ -67,9 +74,13 @@ def decisions_in(rows: Iterable[Row], path: str | Path) -> list[Decision]:
             target = next((n for n, d in enumerate(kept) if d.name == changed.name), 0)
             kept[target : target + 1] = [merged(kept[target], changed) if kept else changed]
         decisions += kept
-    if not decisions:
-        raise UserError("no names in the file; check that it is the right one", path)
     return decisions
+
+
+def edited_decisions(rows: Sequence[WrittenRow]) -> list[Decision]:
+    """Those of `decisions_of` in which a person has changed something since it was written."""
+    edited = {row.decision.entity for row in rows if row.is_edited}
+    return [d for d in decisions_of(rows) if not edited.isdisjoint((d.entity, *d.absorbs))]
 
 
 def written_rows(rows: Iterable[Row], path: str | Path) -> list[WrittenRow]:
@@ -155,8 +166,8 @@ def _row(cells: Sequence[str], columns: _Columns) -> WrittenRow:
         if name == f"'{was.text}" or (_CONVERTED.fullmatch(name) and re.search(r"\d", was.text)):
             name = was.text
         unclaimed = written.more.get("unclaimed", ())
+        is_edited = checksum(status, spellings, own) != written.more.get("cells", 0)
         spellings = [text for text in (was.text, *spellings) if text not in unclaimed]
-        is_edited = checksum(status, own) != written.more.get("cells", 0)
     else:
         was, decision = None, Decision(entity, name, entity_type or UNTYPED)
         # Only its example shows how a row was spelled before its heading was changed.

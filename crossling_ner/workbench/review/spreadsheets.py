@@ -3,8 +3,9 @@
 from dataclasses import replace
 from pathlib import Path
 
-from crossling_ner.tagging.names import CHECKED, Decision, read_decisions
-from crossling_ner.tagging.names.given_back import written_rows
+from crossling_ner.tagging.names import CHECKED, Decision, NameTable, read_decisions
+from crossling_ner.tagging.names.given_back import edited_decisions, written_rows
+from crossling_ner.tagging.names.keeping import with_the_rest_kept
 from crossling_ner.tagging.names.linking.links import NONE, is_link_column
 from crossling_ner.tagging.names.list_rows import list_rows
 from crossling_ner.workbench.project import Project
@@ -20,13 +21,12 @@ def corrections_in(path: Path, held: list[Decision], links: list[str]) -> list[D
     """
     if (decisions := read_decisions(path)) is None:
         return None
-    rows = written_rows(list_rows(path, None), path)
-    edited = {row.decision.entity for row in rows if row.is_edited}
+    edited = {each.entity for each in edited_decisions(written_rows(list_rows(path, None), path))}
     decided = {entity for each in held for entity in (each.entity, *each.absorbs)}
     return [
         decision
         for decision in decisions
-        if not edited.isdisjoint((decision.entity, *decision.absorbs))
+        if decision.entity in edited
         or (decision.entity not in decided and _holds_work(decision, links))
     ]
 
@@ -35,6 +35,17 @@ def with_project_types(project: Project, decisions: list[Decision]) -> list[Deci
     """Types that the project lacks are added to it."""
     own = adopt_types(project, (decision.type for decision in decisions))
     return [replace(decision, type=own[decision.type]) for decision in decisions]
+
+
+def with_other_rows_kept(table: NameTable, corrections: list[Decision]) -> list[Decision]:
+    """Only a spelling that was cut from a row of the spreadsheet, or typed into one, may move."""
+    moving = set()
+    for decision in corrections:
+        rows = filter(None, map(table.name, (decision.entity, *decision.absorbs)))
+        had = {text for row in rows for text in table.as_decision(row).spellings}
+        changed = had.symmetric_difference(decision.spellings)
+        moving |= {(row.entity, text) for text in changed for row in table.spelled(text)}
+    return with_the_rest_kept(table, corrections, moving)
 
 
 def _holds_work(decision: Decision, links: list[str]) -> bool:
