@@ -55,6 +55,18 @@ def then(tab, name, *keys):
     expect(tab.page.locator(".name-title h2")).to_have_text(name)
 
 
+@pytest.mark.parametrize("bare, affixed", [("ሱዳን", "ለሱዳን"), ("Tana", "Tanani")])
+def test_the_same_name_without_its_affix_is_offered_with_no_typing(
+    reviewer, results, bare, affixed
+):
+    reviewer.bring(f"[{affixed}|ORG] a. [{affixed}|ORG] b.", f"[{bare}|LOC] c. [Dodoma|LOC] d.")
+    assert reviewer.view(affixed)["suggestions"] == []
+    tab = results()
+    then(tab, affixed)
+    tab.press("m")
+    expect(tab.page.locator(".panel-choices button b")).to_have_text([bare])
+
+
 def test_each_verdict_by_keyboard_alone(reviewer, results):
     reviewer.bring(*LETTERS)
     tab = results()

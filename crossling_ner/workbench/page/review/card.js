@@ -15,6 +15,7 @@ import { describeRow, questionsOf } from "./questions.js";
 
 const STATUSES = { "": "", checked: "✓ Checked", rejected: "✕ Not a name" };
 const ROWS_OFFERED = 8;
+const SHORTEST_STEM = 3;
 
 /**
  * @param {HTMLElement} card is filled.
@@ -141,17 +142,34 @@ function titleOf(queue, { name, type, count, documents, confidence, status }) {
  */
 function samePanel(name, choose) {
   const longestWord = name.name.split(" ").reduce((a, b) => (b.length > a.length ? b : a));
-  /** Until the user types, the rows that are suggested or share a word with it. */
-  const find = async (/** @type {string} */ typed) => {
+  const isOther = (/** @type {NameRow} */ row) =>
+    row.entity !== name.entity && row.status !== "rejected";
+  const having = async (/** @type {string} */ query) => {
     /** @type {FoundNames} */
-    const { names } = await send(
-      "GET",
-      withQuery("names", { query: typed || longestWord, as_it_is: "" }),
-    );
-    const rows = new Map([...(typed ? [] : name.suggestions), ...names].map((r) => [r.entity, r]));
-    const others = [...rows.values()].filter((row) => row.entity !== name.entity);
-    return others.filter((row) => row.status !== "rejected").slice(0, ROWS_OFFERED);
+    const { names } = await send("GET", withQuery("names", { query, as_it_is: "" }));
+    return names.filter(isOther);
+  };
+  /** The rows that are suggested or share a word with it, or else most of a word. */
+  const likely = async () => {
+    const rows = [...name.suggestions.filter(isOther), ...(await having(longestWord))];
+    return rows.length ? rows : (await Promise.all(stemsOf(longestWord).map(having))).flat();
+  };
+  const find = async (/** @type {string} */ typed) => {
+    const rows = await (typed ? having(typed) : likely());
+    return [...new Map(rows.map((row) => [row.entity, row])).values()].slice(0, ROWS_OFFERED);
   };
   const title = "Which name is it the same as? That one's heading stays.";
   return choicePanel(title, find, describeRow, (row) => choose(row.entity));
+}
+
+/**
+ * A word without what may be a prefix, and without what may be an ending.
+ * @param {string} word
+ */
+function stemsOf(word) {
+  const letters = [...word];
+  const kept = Math.max(SHORTEST_STEM, Math.ceil(0.6 * letters.length));
+  return kept < letters.length
+    ? [letters.slice(-kept).join(""), letters.slice(0, kept).join("")]
+    : [];
 }
