@@ -11,8 +11,10 @@ from crossling_ner.corpus.reading import Corpus
 from crossling_ner.corpus.sentence import Sentence
 from crossling_ner.errors import locate, shorten
 
+ENOUGH_EXAMPLES = 20
+"""A type with fewer names to learn from is said to have too few."""
+
 _LONG_SENTENCE = 200
-_FEW_EXAMPLES = 20
 _SHORTEST_TELLING_SENTENCE = 4
 _EXAMPLES_SHOWN = 5
 _TYPES_COMPARED = 300
@@ -105,11 +107,11 @@ def _long_sentences(corpus: Corpus) -> Iterator[str]:
 
 def _rare_types(corpus: Corpus) -> Iterator[str]:
     rare = [
-        f"{name} ({n})" for name, n in sorted(corpus.type_counts().items()) if n < _FEW_EXAMPLES
+        f"{name} ({n})" for name, n in sorted(corpus.type_counts().items()) if n < ENOUGH_EXAMPLES
     ]
     if rare:
         message = (
-            f"few examples, under {_FEW_EXAMPLES}, of {', '.join(rare)}; expect weak scores there"
+            f"few examples, under {ENOUGH_EXAMPLES}, of {', '.join(rare)}; expect weak scores there"
         )
         yield locate(message, corpus.path)
 

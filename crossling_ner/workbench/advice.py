@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from crossling_ner.corpus.checking import ENOUGH_EXAMPLES
 from crossling_ner.workbench.estimating import Comparison, Score
 from crossling_ner.workbench.schedule import FEWEST_NAMES, FEWEST_SENTENCES
 
-ENOUGH_EXAMPLES = 20
-"""A type with fewer marks to learn from is said to have too few."""
 ENOUGH_HELD_OUT_NAMES = 30
 """A score from fewer names is too rough to act on."""
 WORTHWHILE_GAIN = 0.03
@@ -57,15 +56,16 @@ def advise(evidence: Evidence) -> Advice:
             "early",
             "Too early to tell",
             f"The model starts to learn once it has {FEWEST_SENTENCES} of your sentences, with "
-            f"{FEWEST_NAMES} names among them. One sentence in five is held out to test it, and "
+            f"{FEWEST_NAMES} names among them. Every fifth sentence is used to test it, and "
             "its score will appear here. Expect to mark a few hundred in all.",
         )
     if score.names < ENOUGH_HELD_OUT_NAMES:
         return Advice(
             "early",
             "Too early to tell",
-            f"The score so far, {100 * score.f1:.0f}, rests on too few held-out names to be "
-            f"trusted: {score.names}, where {ENOUGH_HELD_OUT_NAMES} are needed. Keep marking.",
+            f"The score so far, {100 * score.f1:.0f}, cannot be trusted yet. It comes from every "
+            f"fifth sentence, and those need {ENOUGH_HELD_OUT_NAMES} names among them; they have "
+            f"{score.names}. Keep marking.",
         )
     verdict = _judge(score, evidence)
     headline, meaning = _WORDS[verdict]
@@ -136,8 +136,8 @@ _WORDS = {
     ),
     "unchecked": (
         "Mark some more, to test the model on all your files",
-        "But files have been added or removed, and the held-out sentences are not yet a fair "
-        "sample of those that you have now. The score on them may be lower.",
+        "But files have been added or removed, and the sentences that test the model are not yet "
+        "a fair sample of those that you have now. The score on them may be lower.",
     ),
     "pays": (
         "More marking probably still pays",

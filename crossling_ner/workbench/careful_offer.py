@@ -8,6 +8,7 @@ from crossling_ner.fitting import careful_base
 from crossling_ner.workbench import modelling
 from crossling_ner.workbench.answers import confirmed_sentences
 from crossling_ner.workbench.learner import Learner
+from crossling_ner.workbench.progress import trusted_f1
 from crossling_ner.workbench.project import Project
 from crossling_ner.workbench.rounds import IS_CAREFUL, latest_round
 from crossling_ner.workbench.schedule import WANTS_CAREFUL, uses_careful_base
@@ -15,6 +16,8 @@ from crossling_ner.workbench.worker import Worker, WorkFailed
 
 OFFERED_FROM = 50
 """Sentences that the model has learned. Fewer cannot show whether the careful one is better."""
+NEEDLESS_FROM = 0.9
+"""Of F1. So little is then left to gain that the user can have it, but is not asked."""
 
 _SAMPLE_SENTENCES = 200
 _QUICK_FITS_IN_A_CAREFUL_ONE = 3
@@ -93,8 +96,10 @@ class CarefulOffer:
             return "unavailable"
         if self._project.setting(WANTS_CAREFUL) is False:
             return "declined"
+        if not (latest and latest.trained_on >= OFFERED_FROM):
+            return "unavailable"
         # Even one who accepted is asked again: this may be another computer, or another network.
-        return "offered" if latest and latest.trained_on >= OFFERED_FROM else "unavailable"
+        return "needless" if trusted_f1(self._project) >= NEEDLESS_FROM else "offered"
 
     def _fetch(self) -> None:
         try:

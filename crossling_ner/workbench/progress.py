@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from crossling_ner.workbench.advice import ENOUGH_EXAMPLES, Evidence, advise
+from crossling_ner.corpus.checking import ENOUGH_EXAMPLES
+from crossling_ner.workbench.advice import ENOUGH_HELD_OUT_NAMES, Evidence, advise
 from crossling_ner.workbench.answers import Confirmed, confirmed_sentences
 from crossling_ner.workbench.contradictions import contradictions
 from crossling_ner.workbench.estimating import Score, Trial, compare, looks_overlooked, score
@@ -18,6 +19,7 @@ from crossling_ner.workbench.settings import read_settings
 _MOST_POINTS = 12
 _MOST_LISTED = 50
 _VERDICTS = "verdicts_of_rounds"  # a setting: the last but one round's and the last one's
+_TRUSTED_F1 = "trusted_f1"  # a setting
 _LARGEST_HARMLESS_SKEW = 0.25
 
 
@@ -109,8 +111,15 @@ def report_progress(project: Project) -> dict[str, Any]:
 def remember_verdict(project: Project) -> None:
     """Call once after each round, so that the advice changes only on clear evidence."""
     _, last_verdict = project.setting(_VERDICTS) or ("", "")
-    verdict = advise(_Standing(project).evidence(last_verdict)).verdict
-    project.set_setting(_VERDICTS, [last_verdict, verdict])
+    evidence = _Standing(project).evidence(last_verdict)
+    project.set_setting(_VERDICTS, [last_verdict, advise(evidence).verdict])
+    trusted = evidence.score and evidence.score.names >= ENOUGH_HELD_OUT_NAMES and evidence.score.f1
+    project.set_setting(_TRUSTED_F1, trusted or 0.0)
+
+
+def trusted_f1(project: Project) -> float:
+    """The latest round's score, without working it out again; 0 if too few names are behind it."""
+    return project.setting(_TRUSTED_F1) or 0.0
 
 
 def _is_fair_sample(project: Project, held_out: Collection[int]) -> bool:

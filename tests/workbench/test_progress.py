@@ -114,6 +114,21 @@ def store(project, sentences, marks, types=TYPES):
     remember_verdict(project)
 
 
+@pytest.mark.parametrize(
+    "sentences, found, state",
+    [(250, TYPES, "needless"), (250, ["PER"], "offered"), (50, TYPES, "offered")],
+)
+def test_the_careful_model_is_offered_unless_the_score_is_surely_high(
+    user, bench, sentences, found, state
+):
+    marks = sample_marks(sentences)
+    user.start(["Nichts."], learn_unasked=False, types=list(TYPES))
+    user.add_tagged(marks)
+    user.settled()
+    store(bench.project, sentences, marks | {"Nichts.": []}, found)
+    assert user.get("status")["careful"]["state"] == state
+
+
 def test_every_round_is_scored_on_the_same_held_out_sentences(user, bench):
     marks = sample_marks(250)
     user.start(["Nichts."], learn_unasked=False, types=list(TYPES))

@@ -6,11 +6,14 @@ import { refreshStatus, status, watchPart } from "./status.js";
 
 const WHAT_IT_IS =
   "It often finds more names, above all in a script without capitals, or with types of your own.";
+const IF_NEEDLESS = "Your score is already high, so it has little to add.";
 
 /** @type {Partial<Record<CarefulState, string>>} */
 const OUTCOMES = {
   waiting: "It is on this computer, and will be tried in the next round of learning.",
-  better: "It does better on your sentences than the quick model alone, and is in use.",
+  better:
+    "It does better on your sentences than the quick model alone, and is in use. The curve's " +
+    "earlier points may be those of the quick model.",
   "no better":
     "It does no better on your sentences, so the quick model is in use. It is tried again in " +
     "each round, which makes learning slower.",
@@ -91,8 +94,9 @@ export function carefulCard(signal) {
       return [make("p", {}, OUTCOMES[state]), box("line", decline("Use only the quick model"))];
     }
     const { words, accept } = await terms();
+    const worth = state === "needless" ? IF_NEEDLESS : WHAT_IT_IS;
     return [
-      make("p", {}, `${WHAT_IT_IS} ${words} Whichever model does better is then used.`),
+      make("p", {}, `${worth} ${words} Whichever model does better is then used.`),
       error &&
         make("p", { className: "note", role: "alert" }, `The download failed. ${explain(error)}`),
       box("line", accept, state === "offered" && decline("No thanks")),

@@ -36,7 +36,14 @@ interface Status {
 }
 
 type CarefulState =
-  "unavailable" | "offered" | "declined" | "downloading" | "waiting" | "better" | "no better";
+  | "unavailable"
+  | "offered"
+  | "needless"
+  | "declined"
+  | "downloading"
+  | "waiting"
+  | "better"
+  | "no better";
 
 interface CarefulCosts {
   bytes: number;

@@ -18,7 +18,7 @@ export function filesDesk(body, signal, onChange) {
   const showModel = async () => {
     /** @type {{ missing: string | null }} */
     const { missing } = await send("GET", "model");
-    const words = "Finds names in other documents, with crossling-ner tag or names.";
+    const words = "For a colleague, or for the command line. This page does not need it.";
     const absent = () => box("offered", make("b", {}, "The model"), quiet(explain(missing)));
     fill(model, missing ? absent() : offer("The model", "model.xner", words));
   };

@@ -71,7 +71,7 @@ function curveCard({ curve, held_out }) {
       return score ? [{ sentences, ...score }] : [];
     });
     if (!points.length)
-      return fill(plot, quiet("No held-out sentence has a name of this type yet."));
+      return fill(plot, quiet("No sentence that tests the model has this type yet."));
     const chart = learningCurve(points, plot.clientWidth);
     fill(plot, choice.value ? paint(chart, choice.value) : chart);
   };
@@ -107,8 +107,8 @@ function overlookedCard(overlooked) {
     { className: "card stack" },
     make("h2", {}, "Did you overlook a name?"),
     quiet(
-      "You marked nothing in these held-out sentences, and the model is sure of a name in each. " +
-        "If you are right, leave them. If not, the score is too low until you mark them.",
+      "These sentences test the model. You marked nothing in them, but it is sure of a name in " +
+        "each. If you are right, leave them. If not, the score is too low until you mark them.",
     ),
     box("rows", ...rows),
   );
