@@ -6,6 +6,7 @@ from crossling_ner.corpus.documents import read_documents
 from crossling_ner.errors import UserError
 from tests.documents import writers
 from tests.documents.makers import pdf
+from tests.paths import FIXTURES
 
 TOWNS = ["Kigoma", "Tabora", "Mbeya", "Iringa", "Songea", "Lindi", "Tanga", "Moshi", "Arusha"]
 
@@ -69,3 +70,9 @@ def test_hocr_has_pages(write):
     )
     assert document.text == "Chifu Saidi alifika Bagamoyo na Kilwa."
     assert [document.details.at(document.text.index(w))["page"] for w in ("Baga", "Kil")] == [1, 2]
+
+
+def test_a_vowel_that_is_drawn_in_two_parts_is_not_taken_for_a_missing_letter(caplog):
+    text = read(FIXTURES / "documents/pdf_vowels_in_two_parts.pdf").text
+    assert "মোহাম্মদ সোহেল" in text and "மோகன் போனார்" in text
+    assert not caplog.messages

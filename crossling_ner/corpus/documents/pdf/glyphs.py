@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from statistics import median
 from typing import Any, NamedTuple
 
-from crossling_ner.corpus.documents.pdf.typing_order import direction_of
+from crossling_ner.corpus.documents.pdf.typing_order import direction_of, starts_with_vowel_in_parts
 from crossling_ner.corpus.documents.whole_files import check_limit
 from crossling_ner.text.characters import is_attached, is_unspaced
 
@@ -168,9 +168,15 @@ def _blank_gibberish(glyphs: list[Glyph], fonts: list[_Font | None]) -> int:
         if text := glyphs[position].text:
             # Of the glyphs of a cluster, the first has all its letters.
             in_cluster = font is None or len(text) > 1 or is_attached(text) or is_unspaced(text)
-        elif font in letterless or (font and not (in_cluster or _is_a_stroke(glyphs, position))):
+        elif font in letterless or (font and not (in_cluster or _is_a_part(glyphs, position))):
             unknown += 1
     return unknown
+
+
+def _is_a_part(glyphs: list[Glyph], position: int) -> bool:
+    """Whether the glyph there belongs to a character that another glyph gives."""
+    following = glyphs[position + 1].text if position + 1 < len(glyphs) else ""
+    return starts_with_vowel_in_parts(following) or _is_a_stroke(glyphs, position)
 
 
 def _is_a_stroke(glyphs: list[Glyph], position: int) -> bool:

@@ -28,6 +28,9 @@ _JOINER = r"[\p{InSC=Virama}\p{InSC=Invisible_Stacker}--\p{Tamil}]"
 _STRAY_VOWEL = regex.compile(
     rf"(?<![\p{{L}}\p{{InSC=Nukta}}\p{{InSC=Consonant_Medial}}]){_LEFT_VOWEL}", regex.V1
 )
+_VOWEL_IN_PARTS = regex.compile(
+    r"[\p{InPC=Left_And_Right}\p{InPC=Top_And_Left}\p{InPC=Top_And_Left_And_Right}]"
+)
 _ANY_LEFT_VOWEL = regex.compile(_LEFT_VOWEL, regex.V1)
 _DRAWN_SYLLABLE = regex.compile(
     rf"({_LEFT_VOWEL})({_CONSONANT}(?:{_JOINER}{_CONSONANT})*\p{{InSC=Consonant_Medial}}*)",
@@ -100,6 +103,11 @@ def has_drawn_vowels(lines: Iterable[str]) -> bool:
             stray += len(_STRAY_VOWEL.findall(line))
             total += len(_ANY_LEFT_VOWEL.findall(line))
     return 5 * stray > total
+
+
+def starts_with_vowel_in_parts(text: str) -> bool:
+    """Whether its first character is drawn on two sides of a consonant, as ো and ொ are."""
+    return bool(_VOWEL_IN_PARTS.match(text))
 
 
 def with_vowels_as_typed(line: str) -> str:
