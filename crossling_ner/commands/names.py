@@ -8,6 +8,8 @@ from crossling_ner.commands.arguments import add_reader_options
 from crossling_ner.tagging.documents import tag_files
 from crossling_ner.tagging.names import REJECTED, NameTable, read_known_names
 from crossling_ner.tagging.names.earlier_table import earlier_ids
+from crossling_ner.tagging.names.exports import EXPORTS
+from crossling_ner.tagging.names.exports.contents import credit_for
 from crossling_ner.tagging.names.linking import link_names, open_registers
 from crossling_ner.tagging.names.linking.geonames import GEONAMES
 from crossling_ner.tagging.names.writing import files_for, write_names
@@ -76,4 +78,6 @@ def run(arguments: Namespace) -> None:
         f"{sum(name.count for name in names):,}",
         " and ".join(map(str, written)),
     )
+    if arguments.out.suffix.lower() not in EXPORTS and (credit := credit_for(names)):
+        logger.info("If you share the table, say with it: %s", credit)
     text_files.check_all_were_read(files)

@@ -9,6 +9,7 @@ from crossling_ner.corpus import read_corpus
 from crossling_ner.tagging.names import verdicts
 from crossling_ner.tagging.names.exports import EXPORTS
 from crossling_ner.tagging.names.exports.dates import timeline_of
+from crossling_ner.tagging.names.linking.geonames import CREDIT
 from tests.tagging.marked_tables import row, table_of, tagged
 
 MARKUP = '<b onclick="x">&amp;</b></script>'
@@ -28,7 +29,7 @@ def table():
     table.decide(verdicts.not_a_name(table, row(table, "Leo")))
     table.decide(verdicts.right(table, row(table, "Amina")))
     for name, columns in {
-        "Mwanza": {"latitude": "-2,52", "longitude": "32.9", MARKUP: "007"},
+        "Mwanza": {"latitude": "-2,52", "longitude": "32.9", MARKUP: "007", "label": "port"},
         FORMULA: {"link": "Q1", "link_lat": "1", "link_lon": "2"},
         "Amina": {"page": "javascript:alert(1)"},
     }.items():
@@ -91,6 +92,25 @@ def test_a_place_without_coordinates_stays_in_geojson(tmp_path, caplog):
     assert "--link geonames" in caplog.text
 
 
+def test_a_point_has_both_numbers_from_one_source_and_an_unread_one_is_named(tmp_path, caplog):
+    table = table_of("[Mwanza|LOC] na [Tanga|LOC].")
+    for name, columns in {
+        "Mwanza": {"link_lat": "9", "link_lon": "", "latitude": "-2.5", "longitude": "32.9"},
+        "Tanga": {"latitude": "5°4′S", "longitude": "39°6′E"},
+    }.items():
+        table.decide(verdicts.own_columns(table, row(table, name), columns))
+    mwanza, tanga = json.loads(export(table, tmp_path, ".geojson").read_bytes())["features"]
+    assert (mwanza["geometry"]["coordinates"], tanga["geometry"]) == ([32.9, -2.5], None)
+    assert "not understood: 1" in caplog.text and "Tanga" in caplog.text
+
+
+@pytest.mark.parametrize("suffix", EXPORTS)
+def test_an_export_credits_geonames_only_if_it_has_data_from_there(table, tmp_path, suffix):
+    assert "GeoNames" not in export(table, tmp_path, suffix).read_text("utf-8")
+    table.add_columns({row(table, "Mwanza").entity: {"geonames": "152224"}})
+    assert CREDIT in export(table, tmp_path, suffix).read_text("utf-8")
+
+
 def weights(table, folder):
     graph = pytest.importorskip("networkx").read_graphml(export(table, folder, ".graphml"))
     labels = graph.nodes(data="label")
@@ -107,6 +127,7 @@ def test_graphml_joins_those_who_occur_together(table, tmp_path):
     assert (MARKUP, FORMULA) in edges and ("Juma", "Mwanza") in edges
     node = graph.nodes[row(table, "Mwanza").entity]
     assert (node["count"], node["latitude"], node[MARKUP]) == (1, -2.52, "007")
+    assert (node["label"], node["own label"]) == ("Mwanza", "port")
 
 
 def test_in_a_book_only_neighbours_occur_together(tmp_path):

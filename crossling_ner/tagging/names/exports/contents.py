@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from itertools import takewhile
 
 from crossling_ner.tagging.names.decisions import REJECTED
+from crossling_ner.tagging.names.linking.geonames import CREDIT, GEONAMES
 from crossling_ner.tagging.names.rows import Name
 from crossling_ner.tagging.names.table import NameTable
 
@@ -12,10 +14,8 @@ GENERATOR = "crossling_ner"
 """Near the top of each export, so that it is never taken for a document."""
 
 _FOLDER = re.compile(r"[^/\\]*[/\\]")
-_COORDINATES = {
-    "latitude": (re.compile(r"(link\d*_)?lat(itude)?", re.IGNORECASE), 90),
-    "longitude": (re.compile(r"(link\d*_)?(lon|lng|long|longitude)", re.IGNORECASE), 180),
-}
+_LATITUDE = re.compile(r"(link\d*_|)lat(?:itude)?", re.IGNORECASE)
+_LONGITUDE = re.compile(r"(link\d*_|)(?:lon|lng|long|longitude)", re.IGNORECASE)
 
 
 def published(table: NameTable) -> list[Name]:
@@ -27,20 +27,36 @@ def filled_columns(name: Name) -> dict[str, str]:
     return {heading: value for heading, value in name.columns.items() if value}
 
 
+def credit_for(names: Iterable[Name]) -> str:
+    """What must be said wherever `names` are published with their columns, or ""."""
+    sources = (heading.partition("_")[0] for name in names for heading in filled_columns(name))
+    return CREDIT if GEONAMES in sources else ""
+
+
 def coordinates(name: Name) -> tuple[float, float] | None:
     """The latitude and longitude in the row's columns: a register's before those of GeoNames."""
-    linked_first = sorted(filled_columns(name).items(), key=lambda c: not c[0].startswith("link"))
-    found = []
-    for heading, limit in _COORDINATES.values():
-        cell = next((value for key, value in linked_first if heading.fullmatch(key.strip())), "")
-        try:
-            degrees = float(cell.replace(",", ".").replace("−", "-").removesuffix("°"))
-        except ValueError:
-            return None
-        if not abs(degrees) <= limit:
-            return None
-        found.append(degrees)
-    return found[0], found[1]
+    for cells in coordinate_cells(name):
+        with suppress(ValueError):
+            north, east = (
+                float(cell.replace(",", ".").replace("−", "-").removesuffix("°")) for cell in cells
+            )
+            if abs(north) <= 90 and abs(east) <= 180:
+                return north, east
+    return None
+
+
+def coordinate_cells(name: Name) -> list[tuple[str, str]]:
+    """The latitude and longitude, as written, of each register that has either; then its own."""
+    north, east = (
+        {
+            match[1].lower(): value
+            for heading, value in reversed(filled_columns(name).items())
+            if (match := pattern.fullmatch(heading.strip()))
+        }
+        for pattern in (_LATITUDE, _LONGITUDE)
+    )
+    sources = sorted({*north, *east}, key=lambda source: (not source, len(source), source))
+    return [(north.get(source, ""), east.get(source, "")) for source in sources]
 
 
 def without_folder(files: Iterable[str]) -> Callable[[str], str]:

@@ -9,6 +9,7 @@ from crossling_ner.corpus.documents.details import LANDMARK_COLUMNS
 from crossling_ner.safe_writing import written_whole
 from crossling_ner.tagging.names.exports.contents import (
     GENERATOR,
+    credit_for,
     filled_columns,
     published,
     without_folder,
@@ -50,6 +51,7 @@ def write_index(table: NameTable, out: Path, unfinished: str = "") -> None:
         "generator": GENERATOR,
         "title": "Index of names" if out.stem.lower() in ("names", "index") else out.stem,
         "unfinished": unfinished,
+        "credit": credit_for(names),
         "names": names,
         "types": [kind for kind, _ in Counter(name.type for name in names).most_common()],
         "entries": entries(),

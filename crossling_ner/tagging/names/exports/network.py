@@ -7,7 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from crossling_ner.tagging.names.exports.contents import coordinates, filled_columns, published
+from crossling_ner.tagging.names.exports.contents import (
+    coordinates,
+    credit_for,
+    filled_columns,
+    published,
+)
 from crossling_ner.tagging.names.exports.xml_writing import XmlWriter, xml_file
 from crossling_ner.tagging.names.rows import Name
 from crossling_ner.tagging.names.table import NameTable
@@ -31,19 +36,22 @@ _NODE_ATTRIBUTES = {
 def write_graphml(table: NameTable, out: Path, unfinished: str = "") -> None:
     """A node for each entity, and an edge whose `weight` is how often two are near each other."""
     names = published(table)
-    own = [heading for heading in table.own_columns if heading.lower() not in _NODE_ATTRIBUTES]
+    own = [_attribute_for(heading) for heading in table.own_columns]
+    own = [heading for heading in own if heading.lower() not in _NODE_ATTRIBUTES]
     keys = {heading: heading for heading in _NODE_ATTRIBUTES}
     keys |= {heading: f"column{number}" for number, heading in enumerate(own, 1)}
+    notes = {"unfinished": unfinished, "attribution": credit_for(names)}
+    notes = {key: note for key, note in notes.items() if note}
     namespace = {"xmlns": "http://graphml.graphdrawing.org/xmlns"}
     with xml_file(out) as xml, xml.block("graphml", namespace):
         for heading, key in keys.items():
             _declare(xml, key, "node", heading, _NODE_ATTRIBUTES.get(heading, "string"))
         _declare(xml, "weight", "edge", "weight", "double")
-        if unfinished:
-            _declare(xml, "unfinished", "graph", "unfinished", "string")
+        for key in notes:
+            _declare(xml, key, "graph", key, "string")
         with xml.block("graph", {"edgedefault": "undirected"}):
-            if unfinished:
-                xml.leaf("data", unfinished, {"key": "unfinished"})
+            for key, note in notes.items():
+                xml.leaf("data", note, {"key": key})
             for name in names:
                 with xml.line("node", {"id": name.entity}):
                     for heading, value in _attributes(name, keys).items():
@@ -58,11 +66,16 @@ def _declare(xml: XmlWriter, key: str, owner: str, heading: str, kind: str) -> N
         pass
 
 
+def _attribute_for(heading: str) -> str:
+    """A node's `label` is its name, so a column of the user's cannot be called that."""
+    return f"own {heading}" if heading.lower() == "label" else heading
+
+
 def _attributes(name: Name, keys: Mapping[str, str]) -> dict[str, object]:
     values: dict[str, object] = {"label": name.name, "type": name.type, "count": name.count}
     values |= {"documents": name.documents, "status": name.status}
     values |= zip(("latitude", "longitude"), coordinates(name) or (), strict=False)
-    own = filled_columns(name).items()
+    own = ((_attribute_for(heading), value) for heading, value in filled_columns(name).items())
     return values | {h: value for h, value in own if h in keys and h not in _NODE_ATTRIBUTES}
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from crossling_ner.tagging.names.exports.contents import (
     GENERATOR,
     coordinates,
+    credit_for,
     filled_columns,
     published,
     without_folder,
@@ -42,9 +43,10 @@ _Piece = tuple[str, Name | None]
 
 def write_tei(table: NameTable, out: Path, unfinished: str = "") -> None:
     """A table that kept no texts gives the words around each mention in their place."""
+    names = published(table)
     with xml_file(out) as xml, xml.block("TEI", {"xmlns": "http://www.tei-c.org/ns/1.0"}):
-        _write_header(xml, out.stem, unfinished)
-        if names := published(table):
+        _write_header(xml, out.stem, unfinished, credit_for(names))
+        if names:
             with xml.block("standOff"):
                 for family, elements in _ELEMENTS.items():
                     if own := [name for name in names if family_of(name.type) == family]:
@@ -53,7 +55,7 @@ def write_tei(table: NameTable, out: Path, unfinished: str = "") -> None:
             _write_body(xml, table)
 
 
-def _write_header(xml: XmlWriter, title: str, unfinished: str) -> None:
+def _write_header(xml: XmlWriter, title: str, unfinished: str, credit: str) -> None:
     with xml.block("teiHeader"), xml.block("fileDesc"):
         with xml.line("titleStmt"):
             xml.leaf("title", f"{title}. {unfinished}" if unfinished else title)
@@ -65,6 +67,8 @@ def _write_header(xml: XmlWriter, title: str, unfinished: str) -> None:
                 f"Names found by {GENERATOR}. A person has checked those entries that have "
                 'cert="high".',
             )
+            if credit:
+                xml.leaf("p", credit)
 
 
 def _write_list(xml: XmlWriter, elements: _Elements, names: Iterable[Name]) -> None:

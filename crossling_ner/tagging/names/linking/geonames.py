@@ -13,7 +13,10 @@ from crossling_ner.stack import import_extra
 from crossling_ner.tagging.names.linking.register import Entry, Register
 
 GEONAMES = "geonames"
-CREDIT = "Coordinates are from GeoNames (geonames.org), under CC BY 4.0."
+CREDIT = (
+    "Includes data on places from GeoNames (https://www.geonames.org), under CC BY 4.0 "
+    "(https://creativecommons.org/licenses/by/4.0/)."
+)
 TOWN, STATE, COUNTRY, CONTINENT = "town", "state", "country", "continent"
 
 _SMALLEST_TOWN = 5000  # people; the villages' names are too often other things' too
