@@ -1,22 +1,16 @@
 """The Python API."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
-from contextlib import closing
 from dataclasses import replace
 from functools import lru_cache, partial
-from itertools import islice
 from multiprocessing.reduction import ForkingPickler
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
-import numpy as np
-
 from crossling_ner.corpus import Sentence
 from crossling_ner.corpus.sentence import ANY_LANGUAGE
 from crossling_ner.errors import InputTypeError, UserError
-from crossling_ner.processes import map_in_processes
 from crossling_ner.runtime.card import ModelCard
 from crossling_ner.runtime.cascade import Cascade
 from crossling_ner.runtime.lattice import Weights
@@ -24,7 +18,6 @@ from crossling_ner.runtime.maxent.lexicon import Memory
 from crossling_ner.runtime.model_file import write_model_file
 from crossling_ner.runtime.network import check_language
 from crossling_ner.runtime.opening import open_model
-from crossling_ner.runtime.search import Found
 from crossling_ner.runtime.stored import StoredModel
 from crossling_ner.runtime.vocabulary import words_of
 from crossling_ner.tagging.batching import BatchRunner
@@ -32,6 +25,7 @@ from crossling_ner.tagging.engine import Engine, FileVersion
 from crossling_ner.tagging.given import check_is_many, content_of, sentence_of
 from crossling_ner.tagging.passages import Passage, TaggedText
 from crossling_ner.tagging.respelling import Respeller
+from crossling_ner.tagging.streaming import Answer, CountedResults, Request, Stream
 from crossling_ner.text.rules import SplittingRules
 from crossling_ner.text.splitter import Splitter
 
@@ -43,8 +37,6 @@ BLOCK_TOKENS = 40_000
 _CAREFUL_BLOCK_TOKENS = 2000  # a few seconds' work, so that results and progress keep coming
 
 Text = str | Sequence[str] | Sentence
-_Request = dict[str, tuple[list[Sentence], list[object]]]
-"""By language, the sentences of a block as the network takes them, and the document of each."""
 
 
 class Tagger:
@@ -121,7 +113,7 @@ class Tagger:
         results = self.stream(self._passages(texts, language), min_confidence=min_confidence)
         if isinstance(texts, Sequence):
             return list(results)
-        return _CountedResults(results, len(texts)) if isinstance(texts, Sized) else results
+        return CountedResults(results, len(texts)) if isinstance(texts, Sized) else results
 
     def tag_tokens(
         self, tokens: Sequence[str], language: str | None = None, *, min_confidence: float = 0.0
@@ -155,9 +147,10 @@ class Tagger:
             raise UserError(f"expected a `min_confidence` from 0 to 1, got {min_confidence}")
         if isinstance(self._engine.network, Cascade):
             block_tokens = min(block_tokens, _CAREFUL_BLOCK_TOKENS)
-        blocks = _blocks(passages, block_tokens)
-        jobs = jobs if self._engine.can_share_work else 1
-        return self._tag_blocks(blocks, memory or Memory(), min_confidence, jobs)
+        memory = memory or Memory()
+        find = partial(self._find, memory=memory)
+        stream = Stream(find, self._respeller, self._engine.manifest, memory, min_confidence)
+        return stream.tag(passages, block_tokens, jobs if self._engine.can_share_work else 1)
 
     def doubts(self, sentences: Sequence[Sentence], language: str | None = None) -> list[Weights]:
         """For each token of `sentences`, the probability that its likeliest tag is wrong."""
@@ -225,77 +218,15 @@ class Tagger:
             self._respellers[language] = Respeller(words)
         return self._respellers[language]
 
-    def _tag_blocks(
-        self, blocks: Iterator[list[Passage]], memory: Memory, min_confidence: float, jobs: int
-    ) -> Iterator[TaggedText]:
-        """Only the network's work is shared, so that the results are those of one process."""
-        unanswered: deque[tuple[list[Passage], _Request]] = deque()
-
-        def requests() -> Iterator[_Request]:
-            for block in blocks:
-                unanswered.append((block, self._request(block)))
-                yield unanswered[-1][1]
-
-        find = partial(self._find, memory=memory)
-        with closing(map_in_processes(find, requests(), jobs)) as answers:
-            for answer in answers:
-                yield from self._results(*unanswered.popleft(), answer, memory, min_confidence)
-
-    def _request(self, block: Sequence[Passage]) -> _Request:
-        request: _Request = {}
-        for passage in block:
-            sentences, documents = request.setdefault(passage.language, ([], []))
-            sentences += map(self._respeller(passage.language), passage.sentences)
-            documents += [passage.document] * len(passage.sentences)
-        return request
-
-    def _find(self, request: _Request, memory: Memory) -> dict[str, list[Found]]:
+    def _find(self, request: Request, memory: Memory) -> Answer:
         return {
             language: self._runner.find(sentences, language, documents, memory)
             for language, (sentences, documents) in request.items()
         }
 
-    def _results(
-        self,
-        block: Sequence[Passage],
-        request: _Request,
-        answer: Mapping[str, list[Found]],
-        memory: Memory,
-        min_confidence: float,
-    ) -> Iterator[TaggedText]:
-        found = {
-            language: zip(sentences, answer[language], strict=True)
-            for language, (sentences, _) in request.items()
-        }
-        in_order = []
-        for passage in block:
-            document = (passage.document, passage.language)
-            for sentence, result in islice(found[passage.language], len(passage.sentences)):
-                if self._engine.manifest.mentions_agree:
-                    result = memory.mentions.settle(sentence.tokens, result, document)
-                in_order.append(result)
-        final = iter(self._final(in_order, min_confidence))
-        for passage in block:
-            yield TaggedText.of(passage, [next(final) for _ in passage.sentences])
-
-    def _final(self, results: list[Found], min_confidence: float) -> list[Found]:
-        """With confidences as the user sees them, and without the entities under the minimum."""
-        confidences = [confidence for result in results for confidence in result.confidences]
-        if calibration := self._engine.manifest.calibration:
-            confidences = calibration(confidences)
-        shown = iter(np.round(confidences, 4).tolist())
-        final = []
-        for spans, _ in results:
-            kept = Found([], [])
-            for span, confidence in zip(spans, shown, strict=False):
-                if confidence >= min_confidence:
-                    kept.spans.append(span)
-                    kept.confidences.append(confidence)
-            final.append(kept)
-        return final
-
 
 def _unpickle(model: "StoredModel | SpanTagger", device: str) -> Tagger:
+    """Stored pickles name this function and its module."""
     return Tagger(model, device=device)
 
 
@@ -315,36 +246,3 @@ def _reduce_for_a_pool(tagger: Tagger) -> tuple[Any, ...]:
 
 
 ForkingPickler.register(Tagger, _reduce_for_a_pool)
-
-
-class _CountedResults(Iterator[TaggedText]):
-    """An iterator with a length, which pandas needs of a new column."""
-
-    def __init__(self, results: Iterator[TaggedText], count: int) -> None:
-        self._results = results
-        self._left = count
-
-    def __next__(self) -> TaggedText:
-        result = next(self._results)
-        self._left -= 1
-        return result
-
-    def __len__(self) -> int:
-        return self._left
-
-
-def _blocks(passages: Iterable[Passage], tokens: int) -> Iterator[list[Passage]]:
-    block: list[Passage] = []
-    size = 0
-    try:
-        for passage in passages:
-            block.append(passage)
-            size += 1 + sum(len(sentence.tokens) for sentence in passage.sentences)
-            if size >= tokens:
-                yield block
-                block, size = [], 0
-    except UserError:
-        yield block  # all before the bad input is still tagged
-        raise
-    if block:
-        yield block
