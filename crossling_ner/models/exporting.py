@@ -3,6 +3,7 @@
 import json
 import tarfile
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 
 import torch
@@ -29,10 +30,16 @@ def export_archive(stored: StoredModel, destination: Path) -> None:
         (folder / CONFIG).write_text(json.dumps({"dataset_reader": reader} | stored.json(CONFIG)))
         torch.save(model.state_dict(), folder / "weights.th")
         Meta.new().to_file(str(folder / META_NAME))
-        with (
-            written_aside(destination) as partial,
-            igzip.open(partial, "wb", compresslevel=1) as stream,
-            tarfile.open(fileobj=stream, mode="w:") as archive,
-        ):
-            for path in sorted(folder.iterdir()):
-                archive.add(path, path.name)
+        pack_archive({path.name: path for path in sorted(folder.iterdir())}, destination)
+
+
+def pack_archive(members: Mapping[str, Path], destination: Path) -> None:
+    """Write the model.tar.gz `destination` of `members`, files and folders by their names in it."""
+    with (
+        written_aside(destination) as partial,
+        # Weights hardly compress, however long one tries.
+        igzip.open(partial, "wb", compresslevel=1) as stream,
+        tarfile.open(fileobj=stream, mode="w:") as archive,
+    ):
+        for name, path in members.items():
+            archive.add(path, name)

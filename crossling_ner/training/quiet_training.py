@@ -4,7 +4,6 @@ over the process's logging for good, so this runs the `TrainModel` inside it.
 """
 
 import json
-import tarfile
 from contextvars import ContextVar
 from dataclasses import replace
 from pathlib import Path
@@ -18,12 +17,12 @@ from allennlp.common.util import import_module_and_submodules, prepare_environme
 from allennlp.models.archival import CONFIG_NAME
 from allennlp.training import GradientDescentTrainer, TrainerCallback
 from allennlp.training.util import create_serialization_dir
-from isal import igzip  # several times as quick as gzip
 
 from crossling_ner.errors import UserError, without_traceback
 from crossling_ner.fitting.full_disk import full_disk_as_user_error
 from crossling_ner.fitting.progress import Progress, ProgressCallback, ignore, shown_on_stderr
 from crossling_ner.locations import ARCHIVE
+from crossling_ner.models.exporting import pack_archive
 from crossling_ner.training.guest import as_guest, logging_to
 from crossling_ner.training.resuming import keep_whole_checkpoints
 
@@ -93,15 +92,9 @@ def write_archive(folder: Path) -> Path:
     """The model.tar.gz that AllenNLP would make of a trained `folder`, but sooner."""
     patterns = json.loads((folder / CONFIG_NAME).read_bytes()).get("include_in_archive") or []
     paths = [path for name in ("vocabulary", META_NAME, *patterns) for path in folder.glob(name)]
-    # Weights hardly compress, however long one tries.
-    with (
-        igzip.open(folder / ARCHIVE, "wb", compresslevel=1) as stream,
-        tarfile.open(fileobj=stream, mode="w:") as archive,
-    ):
-        archive.add(folder / CONFIG_NAME, CONFIG_NAME)
-        archive.add(folder / "best.th", "weights.th")
-        for path in paths:
-            archive.add(path, path.relative_to(folder).as_posix())
+    members = {CONFIG_NAME: folder / CONFIG_NAME, "weights.th": folder / "best.th"}
+    members |= {path.relative_to(folder).as_posix(): path for path in paths}
+    pack_archive(members, folder / ARCHIVE)
     return folder / ARCHIVE
 
 
