@@ -80,8 +80,11 @@ def _corpora(training: Training, model: StoredModel) -> Iterator[TrainingCorpus]
         yield from pretrained_half().stored.card.corpora
 
 
-def describe_corpus(dataset: Dataset) -> list[TrainingCorpus]:
-    """With its credit and terms where they are known, even if its file was converted or cut."""
+def describe_corpus(dataset: Dataset, name: str | None = None) -> list[TrainingCorpus]:
+    """
+    With its credit and terms where they are known, even if its file was converted or cut. A file
+    that is no known corpus is called `name`, by default its own.
+    """
     count, path = len(dataset.sentences), Path(dataset.path)
     corpora = [
         TrainingCorpus(known.name, dataset.language, count, known.credit, known.terms)
@@ -90,4 +93,4 @@ def describe_corpus(dataset: Dataset) -> list[TrainingCorpus]:
     if known_corpora_in([], path):
         return corpora
     # Any other file may hold more than was recognised in it.
-    return [TrainingCorpus(path.resolve().name, dataset.language, count), *corpora]
+    return [TrainingCorpus(name or path.resolve().name, dataset.language, count), *corpora]

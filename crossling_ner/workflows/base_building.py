@@ -10,11 +10,12 @@ from pathlib import Path
 import numpy as np
 
 from crossling_ner import __version__
-from crossling_ner.corpus.catalogue import CORPORA
 from crossling_ner.corpus.datasets import Dataset
+from crossling_ner.corpus.provenance import known_corpora_in
 from crossling_ner.corpus.sentence import ANY_LANGUAGE
 from crossling_ner.corpus.source import Source
 from crossling_ner.errors import UserError
+from crossling_ner.fitting.card import describe_corpus
 from crossling_ner.fitting.from_base import examples_of, types_by_language
 from crossling_ner.fitting.progress import Progress, ProgressCallback, ignore
 from crossling_ner.learning.examples import Example
@@ -83,10 +84,7 @@ def build_base(job: BaseJob, out: Path, progress: ProgressCallback = ignore) -> 
     _train(training, job.epochs, checkpoint, _fingerprint(job, examples), progress)
 
     model = for_any_language(training.model, job.types)
-    corpora = [
-        _described(source, dataset, job.credits.get(dataset.language, Credit()))
-        for (_, source), dataset in zip(job.corpora, datasets, strict=True)
-    ]
+    corpora = [c for each in datasets for c in _credited(each, job.credits.get(each.language))]
     inherited = start.stored.card.corpora if start else ()
     names = {corpus.name for corpus in corpora}
     card = ModelCard(
@@ -166,10 +164,11 @@ def _fingerprint(job: BaseJob, examples: Sequence[Example]) -> str:
     return digest.hexdigest()
 
 
-def _described(source: Source, dataset: Dataset, given: Credit) -> TrainingCorpus:
-    count = len(dataset.sentences)
-    if known := CORPORA.get(source.path):
-        return TrainingCorpus(known.name, dataset.language, count, known.credit, known.terms)
+def _credited(dataset: Dataset, given: Credit | None) -> list[TrainingCorpus]:
+    """With the `given` credit, unless it is a known corpus's own file."""
     # Corpora are often a `train.txt` each, which their folders tell apart.
     name = "/".join(Path(dataset.path).resolve().parts[-2:])
-    return TrainingCorpus(name, dataset.language, count, given.credit, given.terms)
+    if not given or known_corpora_in([], dataset.path):
+        return describe_corpus(dataset, name)
+    count = len(dataset.sentences)
+    return [TrainingCorpus(name, dataset.language, count, given.credit, given.terms)]

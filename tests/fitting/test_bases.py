@@ -50,6 +50,13 @@ def test_a_base_has_its_credits_and_none_of_its_words(base):
     assert list(base.parent.glob("*.checkpoint")) == []
 
 
+def test_a_base_has_the_terms_of_a_known_corpus_that_was_converted(tmp_path):
+    dutch, out = tmp_path / "dutch.jsonl", tmp_path / "mine.xner"
+    assert main(["convert", "conll2002_nl:count=60", "--out", str(dutch)]) == 0
+    assert main(["base", f"nl={dutch}", "--no-subwords", "--epochs", "1", "--out", str(out)]) == 0
+    assert [c.terms for c in open_model(out).card.corpora] == [None, "research use only"]
+
+
 def test_no_subwords_suits_a_base_that_has_none_and_no_other(base, quick_fit):
     card = quick_fit(GERMAN, base=base, subwords=None, dev=False).tagger.card
     assert card.base == "mine 1" and "CC BY 4.0" in str(card) and "XLM-R" not in str(card)
