@@ -80,3 +80,11 @@ def written_whole(path: Path) -> Iterator[IO[str]]:
         partial.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
     ):
         yield file
+
+
+def storable(text: str) -> str:
+    """
+    With a `?` for each character that UTF-8, and so SQLite, cannot hold: half an emoji from JSON,
+    or a stray byte of a file's name.
+    """
+    return text if text.isascii() else text.encode("utf-8", "replace").decode()

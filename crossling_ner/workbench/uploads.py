@@ -20,6 +20,7 @@ from crossling_ner.corpus.options import OPTION_KINDS, ReaderOptions
 from crossling_ner.corpus.raw_texts import raw_texts
 from crossling_ner.corpus.sentence import RawText
 from crossling_ner.errors import UserError, shorten
+from crossling_ner.safe_writing import storable
 from crossling_ner.tagging.names import read_name_list
 from crossling_ner.workbench.questions import Unclear, question_for
 
@@ -74,8 +75,7 @@ def read_upload(upload: Upload, types: Sequence[str]) -> tuple[list[Any], list[s
             f'give the file\'s "name", on one line of up to {MAX_FILE_NAME_CHARACTERS:,} characters'
         )
     with tempfile.TemporaryDirectory() as folder, _warnings() as warnings:
-        # Only the ending of the sender's name reaches the disk.
-        path = os.path.join(folder, "file" + "".join(_ENDINGS.findall(name)[:1]))
+        path = os.path.join(folder, name_on_disk(name))
         Path(path).write_bytes(upload.content)
         if kind == "documents" and (reason := why_not_read(path, name)) is not None:
             raise UserError(reason or "a hidden file, or some program's own", name)
@@ -98,6 +98,11 @@ def read_upload(upload: Upload, types: Sequence[str]) -> tuple[list[Any], list[s
     if len(warnings) > _MOST_NOTES:
         notes.append(f"{name}: and {len(warnings) - _MOST_NOTES:,} more warnings")
     return items, notes
+
+
+def name_on_disk(name: str) -> str:
+    """Only the ending of the sender's `name` reaches the disk."""
+    return "file" + _ENDINGS.findall(name)[0]
 
 
 def parse_options(typed: str) -> dict[str, str]:
@@ -146,7 +151,7 @@ def _documents(source: TextSource) -> list[StoredDocument]:
         part = document.name.removeprefix(source.path).removesuffix(f":{document.line}")
         details = json.dumps(document.details.to_json()) if document.details else "{}"
         stored.append(
-            StoredDocument(document.line, _storable(document.text), _storable(part), details)
+            StoredDocument(document.line, storable(document.text), storable(part), details)
         )
     if faults and not stored:
         raise faults[0]
@@ -157,7 +162,7 @@ def _documents(source: TextSource) -> list[StoredDocument]:
 
 def _names(source: TextSource, default_type: str, types: Sequence[str]) -> list[tuple[str, str]]:
     listed = read_name_list(source.path, encoding=source.options.encoding)
-    names = [(_storable(name), _storable(given or default_type)) for name, given in listed]
+    names = [(storable(name), storable(given or default_type)) for name, given in listed]
     if untyped := next((name for name, entity_type in names if not entity_type), None):
         fault = f"{shorten(untyped)} has no type; choose one, or add a column of types"
         raise UserError(fault, source.path, cause="type", choices=types)
@@ -167,7 +172,7 @@ def _names(source: TextSource, default_type: str, types: Sequence[str]) -> list[
 def _tagged(source: TextSource) -> list[tuple[str, list[Span]]]:
     sentences = read_corpus(source.path, source.options).sentences
     tagged = (next(raw_texts([_with_raw_text(sentence)])) for sentence in sentences)
-    return [(_storable(text), spans) for text, spans, _ in tagged]
+    return [(storable(text), spans) for text, spans, _ in tagged]
 
 
 def _with_raw_text(sentence: Sentence) -> Sentence:
@@ -177,11 +182,6 @@ def _with_raw_text(sentence: Sentence) -> Sentence:
     for token in sentence.tokens[:-1]:
         starts.append(starts[-1] + len(token) + 1)
     return Sentence(sentence.tokens, sentence.spans, raw=RawText(" ".join(sentence.tokens), starts))
-
-
-def _storable(text: str) -> str:
-    """JSON can hold half an emoji, and SQLite cannot. One character takes its place."""
-    return text.encode("utf-8", "replace").decode()
 
 
 @contextmanager

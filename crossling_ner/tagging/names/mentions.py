@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from crossling_ner.corpus.documents.details import Column, Details
+from crossling_ner.safe_writing import storable
 from crossling_ner.tagging.names.spelling import as_one_line
 from crossling_ner.tagging.passages import TaggedText
 
@@ -125,7 +126,7 @@ class MentionStore:
         """See `NameTable.add`."""
         if not result.entities:
             return
-        file, documents = _storable(file), self._document_numbers
+        file, documents = storable(file), self._document_numbers
         document = documents.setdefault((file, row if own_document else None), len(documents))
         if (file, row) not in self._in_source:
             self._in_source[file, row] = len(self._sources), array("i")
@@ -138,7 +139,7 @@ class MentionStore:
             # One character more on each side shows that the text goes on.
             first = max(0, entity.start - result.offset - _CONTEXT_CHARACTERS - 1)
             around = result.text[first : entity.end - result.offset + _CONTEXT_CHARACTERS + 1]
-            self._unsaved.append((len(self), _storable(around), result.offset + first, own))
+            self._unsaved.append((len(self), storable(around), result.offset + first, own))
             in_source.append(len(self))
             self.spelling.append(self._number_of(entity.text, entity.type))
             self.document.append(document)
@@ -154,7 +155,7 @@ class MentionStore:
             self._save()
 
     def keep_text(self, file: str, result: TaggedText, row: int | None) -> None:
-        text = Text(_storable(file), row, result.offset, _storable(result.text))
+        text = Text(storable(file), row, result.offset, storable(result.text))
         self._texts.execute("INSERT INTO whole_texts VALUES (?, ?, ?, ?)", text)
 
     def texts(self) -> Iterator[Text]:
@@ -215,12 +216,12 @@ class MentionStore:
         for heading, value in columns.items():
             if self.first_values.get(heading, "") == "":
                 self.first_values[heading] = value
-        return _storable(json.dumps(dict(columns), ensure_ascii=False)) if columns else None
+        return storable(json.dumps(dict(columns), ensure_ascii=False)) if columns else None
 
     def _number_of(self, text: str, entity_type: str) -> int:
         if (number := self._spelling_numbers.get((text, entity_type))) is not None:
             return number
-        spelling = _storable(as_one_line(text)), entity_type
+        spelling = storable(as_one_line(text)), entity_type
         number = self._spelling_numbers.setdefault(spelling, len(self.spellings))
         if number == len(self.spellings):
             self.spellings.append(Spelling(*spelling))
@@ -243,8 +244,3 @@ def _last_word(text: str) -> str:
     if not words:
         return ""
     return words[-1] if words[-1][-1].isalpha() and words[-1].islower() else words[-1][-1].upper()
-
-
-def _storable(text: str) -> str:
-    """A file name that is not UTF-8, or half an emoji in JSON, cannot be written to a table."""
-    return text if text.isascii() else text.encode("utf-8", "replace").decode()

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from crossling_ner.errors import UserError, shorten
+from crossling_ner.safe_writing import storable
 from crossling_ner.tagging.names import Decision, Name, NameTable, Place, verdicts
 from crossling_ner.tagging.names.linking import Linker
 from crossling_ner.workbench.project import NotFound
@@ -160,7 +161,7 @@ class Judge:
     def _text(self, key: str) -> str:
         if not isinstance(text := self._said.get(key), str):
             raise UserError(f'give "{key}", as text')
-        return text.encode("utf-8", "replace").decode()  # JSON can hold half an emoji
+        return storable(text)
 
 
 def find_linker(linkers: Sequence[Linker], column: str) -> Linker:

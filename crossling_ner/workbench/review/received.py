@@ -1,25 +1,22 @@
 """A file that the page has sent, where a reader can open it."""
 
-import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from crossling_ner.errors import UserError
-from crossling_ner.workbench.uploads import MAX_FILE_NAME_CHARACTERS
-
-_ENDING = re.compile(r"(?:\.[A-Za-z0-9]{1,10}){0,2}$")
+from crossling_ner.workbench.uploads import MAX_FILE_NAME_CHARACTERS, name_on_disk
 
 
 @contextmanager
 def received(name: str, content: bytes) -> Iterator[Path]:
-    """Only the ending of the sender's `name` reaches the disk, but messages have all of it."""
+    """The file, while it is needed. Messages about it have the sender's `name`."""
     if not name.strip("./ ") or len(name) > MAX_FILE_NAME_CHARACTERS:
         limit = f"{MAX_FILE_NAME_CHARACTERS:,}"
         raise UserError(f'give the file\'s "name", of up to {limit} characters')
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        path = Path(folder, "file" + _ENDING.findall(name)[0])
+        path = Path(folder, name_on_disk(name))
         path.write_bytes(content)
         try:
             yield path
