@@ -126,3 +126,19 @@ def test_a_headed_text_file_loses_none_of_its_prose(write):
 def test_other_markup_is_never_taken_for_prose(write, name, content, advice):
     with pytest.raises(UserError, match=advice):
         paragraphs(write(content, name))
+
+
+def symbol(font, code):
+    return f'<w:r><w:sym w:font="{font}" w:char="{code}"/></w:r>'
+
+
+def test_a_letter_that_was_inserted_as_a_symbol_is_read_or_said_to_be_missing(write, caplog):
+    bullet, letter = symbol("Wingdings", "F0A8"), symbol("Charis SIL", "014B")
+    assert paragraphs(
+        write(docx(f"<w:p>{bullet}{run('Ma')}{letter}{run('u')}</w:p>"), "a.docx")
+    ) == ["Maŋu"]
+    assert not caplog.messages
+    unknown = symbol("SILDoulos IPA93", "F04E") * 2
+    paragraphs(write(docx(f"<w:p>{run('Ma')}{unknown}{run('u')}</w:p>"), "b.docx"))
+    (warning,) = caplog.messages
+    assert "SILDoulos IPA93" in warning

@@ -18,7 +18,7 @@ from crossling_ner.corpus.documents.mail import paragraphs_of_message
 from crossling_ner.corpus.documents.packages import Package, open_package
 from crossling_ner.corpus.documents.web_pages import paragraphs_of_page, web_text
 from crossling_ner.corpus.documents.whole_files import check_limit
-from crossling_ner.errors import locate
+from crossling_ner.errors import locate, shorten
 
 logger = logging.getLogger(__name__)
 
@@ -32,8 +32,9 @@ _CHARACTERS = {
     "br": LINE_BREAK,
     "cr": LINE_BREAK,
     "noBreakHyphen": "-",
-    "sym": " ",
 }
+_UNICODE_SYMBOL = re.compile(r"(?!00[01]|D[89A-F]|E|F[0-8]|FFF)[0-9A-F]{4}", re.IGNORECASE)
+_FONT_OF_SIGNS = re.compile(r"symbol|dings|dingbats|sorts|marlett", re.IGNORECASE)
 _EMBEDDING = {"altChunk": "id", "OLEObject": "id", "objectEmbed": "id", "relIds": "dm"}
 _OFF = ("0", "false", "off")
 # Word's older ruby is a field, whose instruction holds the reading and then the text.
@@ -86,6 +87,7 @@ class _Part:
         self._name = name
         self._styles = styles
         self._relations = _relations(package, name)
+        self._fonts_warned_of: set[str] = set()
         self._instructions: list[list[str] | None] = []
         """For each open field, its instruction so far, or `None` once its result has begun."""
 
@@ -118,6 +120,8 @@ class _Part:
             self._read_run(element, line, boxes)
         elif tag in _CHARACTERS:
             line.append(_CHARACTERS[tag])
+        elif tag == "sym":
+            line.append(self._symbol(element))
         elif tag in ("fldChar", "instrText"):
             self._follow_field(element, line)
         elif tag == "p":
@@ -149,6 +153,19 @@ class _Part:
             line.append(LOWERED)
         else:
             self._read_children(run, line, boxes)
+
+    def _symbol(self, element: Element) -> str:
+        """Fonts from before Unicode, such as SIL's for IPA, have codes of their own for letters."""
+        font, code = element.get("font", ""), element.get("char", "")
+        if _FONT_OF_SIGNS.search(font):
+            return " "
+        if _UNICODE_SYMBOL.fullmatch(code):
+            return chr(int(code, 16))
+        if font not in self._fonts_warned_of:
+            self._fonts_warned_of.add(font)
+            fault = f"left out the symbols in the font {shorten(font)}, which is not Unicode"
+            logger.warning(locate(f"{fault}; if they are letters, retype them", self._package.path))
+        return " "
 
     def _setting(self, properties: Element, name: str) -> str | None:
         """The value of a run's own property, or else of its style's."""
