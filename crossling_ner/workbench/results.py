@@ -138,13 +138,15 @@ class Results:
         self.refresh()
         return self.name(first.entity)
 
-    def take_table(self, name: str, content: bytes) -> list[str] | None:
+    def take_table(
+        self, name: str, content: bytes, encoding: str | None = None
+    ) -> list[str] | None:
         """Take back a corrected table, and say what it did. None if the file is no such table."""
         project = self._project
         with received(name, content) as path:
             held = verdicts.stored_decisions(project)
             links = [register.column for register in self.registers.all()]
-            if (corrections := corrections_in(path, held, links)) is None:
+            if (corrections := corrections_in(path, encoding, held, links)) is None:
                 return None
         if not corrections:
             return [f"{name}: no row in it has been changed"]

@@ -137,7 +137,8 @@ class Routes:
     def _take_table(self, upload: Upload) -> list[str] | None:
         """A corrected table from the Results screen is more than a list: it keeps its verdicts."""
         try:
-            return self._bench.results.take_table(upload.name, upload.content)
+            encoding = upload.options.get("encoding")
+            return self._bench.results.take_table(upload.name, upload.content, encoding)
         except UserError:  # the reader of lists says what is wrong, and asks what would help
             return None
 

@@ -233,3 +233,10 @@ def test_a_spelling_moves_to_the_row_whose_variants_it_is_typed_into(reviewer):
     reviewer.bring("[Tanga|LOC], [Tanga|LOC] na [TANGA|LOC] na [Pemba|LOC].")
     counts = give_back(reviewer, {"Tanga": {"variants": ""}, "Pemba": {"variants": "TANGA"}})
     assert (counts["Tanga"], counts["Pemba"]) == (2, 2)
+
+
+def test_a_corrected_table_keeps_its_verdicts_once_its_encoding_is_known(reviewer):
+    table = "name,type,status\nLeo,PER,rejected\nZürich,LOC,checked\n".encode("cp1252")
+    query = {"name": "names.csv", "encoding": "cp1252"}
+    assert reviewer.http.post("/api/files/names", params=query, content=table).status_code == 200
+    assert ("Leo", "PER", 1, "rejected") in reviewer.rows()

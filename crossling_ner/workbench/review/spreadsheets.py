@@ -12,16 +12,19 @@ from crossling_ner.workbench.project import Project
 from crossling_ner.workbench.settings import adopt_types
 
 
-def corrections_in(path: Path, held: list[Decision], links: list[str]) -> list[Decision] | None:
+def corrections_in(
+    path: Path, encoding: str | None, held: list[Decision], links: list[str]
+) -> list[Decision] | None:
     """
     What the table at `path` adds to the decisions `held`, or None if it is no such table.
 
     A row that nobody has touched since it was written takes back no verdict given meanwhile.
     `links` are the columns of the project's registers.
     """
-    if (decisions := read_decisions(path)) is None:
+    if (decisions := read_decisions(path, encoding)) is None:
         return None
-    edited = {each.entity for each in edited_decisions(written_rows(list_rows(path, None), path))}
+    rows = written_rows(list_rows(path, encoding), path)
+    edited = {decision.entity for decision in edited_decisions(rows)}
     decided = {entity for each in held for entity in (each.entity, *each.absorbs)}
     return [
         decision
