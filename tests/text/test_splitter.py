@@ -121,3 +121,8 @@ def test_text_without_sentence_ends_is_cut_outside_names():
     sentences = list(DEFAULT.sentences(["we met Zorvik Telmane " * 1000]))
     assert sum(len(sentence.tokens) for sentence in sentences) == 4000
     assert all(len(s.tokens) <= LONGEST_SENTENCE and s.tokens[0].islower() for s in sentences)
+
+
+def test_stored_weights_of_a_first_letter_count_twice_as_they_were_learned():
+    stored = {"prefixes": {"б": 0.0}, "edge_weights": {"small small": -3.0, "<б|": 1.0}}
+    assert Splitter(SplittingRules.from_json(stored)).words("бпати") == ["б", "пати"]
