@@ -78,6 +78,6 @@ def run(arguments: Namespace) -> None:
         f"{sum(name.count for name in names):,}",
         " and ".join(map(str, written)),
     )
-    if arguments.out.suffix.lower() not in EXPORTS and (credit := credit_for(names)):
+    if arguments.out.suffix.lower() not in EXPORTS and (credit := credit_for(table.names())):
         logger.info("If you share the table, say with it: %s", credit)
     text_files.check_all_were_read(files)

@@ -4,9 +4,12 @@ import datetime
 import math
 import re
 import tempfile
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import nullcontext
+import zipfile
+import zlib
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import nullcontext, suppress
 from functools import cache
+from html import unescape
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -23,6 +26,10 @@ _FIRST_YEAR = 1900
 _COLUMN_WIDTH = 16
 _SPARE_COLUMNS = 10  # are formatted as text, so that an id typed there keeps its leading zeros
 _NOT_IN_XML = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
+_LIBRARYS_MARK = b"<AppVersion>12.0000</AppVersion>"
+_SHEET_NAME = re.compile(r'<(?:\w+:)?sheet\s[^>]*?\bname="([^"]*)"')
+_MOST_BYTES_OF_A_PART = 1_000_000
+_NOT_AS_WRITTEN = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError)
 
 
 class Column(NamedTuple):
@@ -45,7 +52,8 @@ def write_xlsx(
     Write a workbook, in which no text can run as a formula.
 
     Args:
-        out: A file, which appears only when it is complete, or an open binary stream.
+        out: A file, which appears only when it is complete, or an open binary stream. It
+            replaces only a workbook that passes `check_holds_no_work`.
         tables: Each sheet's rows by its name. The first row is a header, which stays in view and
             has filters.
         columns: By their headings.
@@ -53,6 +61,8 @@ def write_xlsx(
     """
     import xlsxwriter
 
+    if isinstance(out, str | Path):
+        check_holds_no_work(Path(out), tables)
     place = written_aside(Path(out)) if isinstance(out, str | Path) else nullcontext(out)
     with place as target, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         options = {"constant_memory": True, "use_zip64": True, "tmpdir": scratch}
@@ -62,6 +72,39 @@ def write_xlsx(
                     _Sheet(workbook, name).fill(rows, columns or {}, notice)
         except xlsxwriter.exceptions.FileCreateError as error:
             raise error.args[0] from None  # the system's own, such as a full disk
+
+
+def check_holds_no_work(path: Path, own_sheets: Collection[str]) -> None:
+    """
+    Refuse to replace a workbook that another program has saved. A person's work may be anywhere in
+    it, such as in a comment, a colour or a chart, so comparing its cells would not do.
+
+    Args:
+        path: Where a workbook is about to be written.
+        own_sheets: The names of those that are written here, so that the message names the others.
+    """
+    if not (path.is_file() and path.stat().st_size):
+        return
+    sheets: list[str] = []
+    with suppress(*_NOT_AS_WRITTEN), zipfile.ZipFile(path) as archive:
+        contents = _start_of(archive, "xl/workbook.xml").decode(errors="replace")
+        sheets += map(unescape, _SHEET_NAME.findall(contents))
+        # Spreadsheets move all text into this part, and put their own version in place of the mark.
+        has_text_in_cells = "xl/sharedStrings.xml" not in archive.namelist()
+        if has_text_in_cells and _LIBRARYS_MARK in _start_of(archive, "docProps/app.xml"):
+            return
+    others = [shorten(name) for name in sheets if name not in own_sheets]
+    work = f"your sheet {others[0]}" if others else "whatever you changed in it, on any sheet,"
+    raise UserError(
+        f"was saved by another program, and {work} would be lost; choose another --out, or "
+        "delete it",
+        path,
+    )
+
+
+def _start_of(archive: zipfile.ZipFile, part: str) -> bytes:
+    with archive.open(part) as stream:
+        return stream.read(_MOST_BYTES_OF_A_PART)
 
 
 class _Sheet:

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import shutil
 import subprocess
 
@@ -197,3 +198,42 @@ def test_a_table_that_was_saved_in_another_encoding_is_not_written_over(cli, wri
     assert cli(*command).status == 0
     (tmp_path / "names.csv").write_text((tmp_path / "names.csv").read_text("utf-8-sig"), "cp1252")
     assert "has been changed since it was written" in cli(*command).err
+
+
+@pytest.mark.parametrize(
+    ("edit", "cause"),
+    [
+        (lambda book: book.create_sheet("Q&A").append([1]), "your sheet 'Q&A'"),
+        (lambda book: book["mentions"].cell(2, 20, "mine"), "whatever you changed"),
+        (lambda book: book["names"].delete_rows(2), "whatever you changed"),
+    ],
+)
+def test_no_work_in_a_workbook_is_written_over(cli, write, tmp_path, edit, cause):
+    text, out = write("Laut Uwe Rehberg schneit es in Bad Tölz."), tmp_path / "names.xlsx"
+    command = ("names", MODEL, text, "--out", out)
+    assert cli(*command).status == cli(*command).status == 0
+    book = openpyxl.load_workbook(out)
+    edit(book)
+    book.save(out)
+    edited = out.read_bytes()
+    assert cause in cli(*command).err
+    assert "this command reads this file" in cli(*command, "--names", out).err
+    assert "would be lost" in cli("tag", MODEL, text, "--out", out).err
+    assert out.read_bytes() == edited
+
+
+def test_nor_is_a_workbook_of_the_users_own(cli, write, tmp_path):
+    out = shutil.copyfile(FIXTURES / "documents/two_sheets.xlsx", tmp_path / "mine.xlsx")
+    assert "your sheet" in cli("names", MODEL, write("Es schneit."), "--out", out).err
+    assert "your sheet" in cli("convert", write("Kano B-LOC\n", "a.conll"), "--out", out).err
+
+
+def test_nor_a_file_of_mentions_that_was_saved_later(cli, write, tmp_path):
+    command = ("names", MODEL, write("Es schneit in Bad Tölz."), "--out", tmp_path / "names.csv")
+    assert cli(*command).status == 0
+    mentions = tmp_path / "names.mentions.csv"
+    mentions.write_text("mine")
+    a_minute_later = mentions.stat().st_mtime + 60
+    os.utime(mentions, (a_minute_later, a_minute_later))
+    assert "names.mentions.csv: was saved after names.csv" in cli(*command).err
+    assert mentions.read_text() == "mine"

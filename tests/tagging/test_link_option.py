@@ -5,7 +5,9 @@ import json
 
 import pytest
 
+from crossling_ner.corpus.tables import read_sheets
 from crossling_ner.tagging.names.exports import EXPORTS
+from crossling_ner.tagging.names.linking.geonames import CREDIT, has_geonames
 from tests.paths import FIXTURES
 
 MODEL = FIXTURES / "formats/archive-1-recipe.tar.gz"
@@ -21,8 +23,17 @@ def names(cli, write, tmp_path):
     write(LETTER, "letters/first.txt")
     register = write(REGISTER, "letters/places.csv")
     listed = write("name,type\nHeike Waldmann,PER\nBremen,LOC\n", "list.csv")
-    return lambda out: cli(
-        "names", MODEL, folder, "--names", listed, "--link", register, "--out", tmp_path / out
+    return lambda out, *more: cli(
+        "names",
+        MODEL,
+        folder,
+        "--names",
+        listed,
+        "--link",
+        register,
+        "--out",
+        tmp_path / out,
+        *more,
     )
 
 
@@ -48,3 +59,17 @@ def test_each_export_is_an_out(names, tmp_path, suffix):
 def test_the_register_is_never_written_over(names, tmp_path):
     assert names("letters/places.csv").status == 1
     assert (tmp_path / "letters/places.csv").read_text() == REGISTER
+
+
+@pytest.mark.skipif(not has_geonames(), reason="needs the geonames extra")
+def test_a_table_with_data_from_geonames_comes_with_its_credit(names, tmp_path):
+    def sheets():
+        named = read_sheets(tmp_path / "names.xlsx")
+        return {name: [row.cells for row in rows] for name, rows in named}
+
+    for out in ("names.csv", "names.xlsx"):
+        assert CREDIT in names(out, "--link", "geonames").err
+    assert sheets()["credit"][-1] == [CREDIT]
+    run = names("names.xlsx")
+    assert run.status == 0 and CREDIT not in run.err
+    assert list(sheets()) == ["names", "mentions"]

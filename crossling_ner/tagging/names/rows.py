@@ -7,6 +7,8 @@ from typing import NamedTuple
 from crossling_ner.tagging.names.mentions import Mention
 
 NAMES_SHEET = "names"
+MENTIONS_SHEET = "mentions"
+CREDIT_SHEET = "credit"
 COLUMNS = (
     *("name", "type", "count", "variants", "documents", "confidence", "example"),
     *("entity", "status"),

@@ -1,7 +1,7 @@
 """The table of names and the table of mentions, as CSV files, as two sheets or as an export."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,14 @@ from crossling_ner.tagging.names import as_written
 from crossling_ner.tagging.names.as_written import AsWritten
 from crossling_ner.tagging.names.decisions import CHECKED, REJECTED
 from crossling_ner.tagging.names.exports import EXPORTS
-from crossling_ner.tagging.names.rows import COLUMNS, MENTION_COLUMNS, NAMES_SHEET
+from crossling_ner.tagging.names.exports.contents import credit_for
+from crossling_ner.tagging.names.rows import (
+    COLUMNS,
+    CREDIT_SHEET,
+    MENTION_COLUMNS,
+    MENTIONS_SHEET,
+    NAMES_SHEET,
+)
 from crossling_ner.tagging.names.table import NameTable
 
 _SUFFIXES = (".xlsx", ".csv", *EXPORTS)
@@ -97,16 +104,19 @@ def write_names(table: NameTable, out: str | Path, *, unfinished: str = "") -> l
     if export := EXPORTS.get(files[0].suffix.lower()):
         export(table, files[0], unfinished)
     elif len(files) == 1:
-        sheets = {
+        sheets: dict[str, Iterable[list[Any]]] = {
             NAMES_SHEET: name_rows(table, keep_numbers=False),
-            "mentions": mention_rows(table),
+            MENTIONS_SHEET: mention_rows(table),
         }
+        if credit := credit_for(table.names()):
+            sheets[CREDIT_SHEET] = [[CREDIT_SHEET], [credit]]
         write_xlsx(files[0], sheets, _LOOKS, unfinished)
     else:
         notice = [[unfinished]] if unfinished else []
         with written_whole(files[0]) as names, written_whole(files[1]) as mentions:
-            names.writelines(csv_lines(chain(notice, name_rows(table))))
             mentions.writelines(csv_lines(chain(notice, mention_rows(table))))
+            mentions.flush()  # so that, if it is ever the newer file, a person has saved it
+            names.writelines(csv_lines(chain(notice, name_rows(table))))
     return files
 
 
