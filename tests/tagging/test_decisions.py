@@ -126,7 +126,7 @@ def test_every_decision_holds(seed, tmp_path):
     sure = {text for text in ["Nairobi's", "CCM", "=Uwe", "ዳዊት", "007"] if is_checked_whole(text)}
     listed = known.for_a_table(TYPES)
     excepted = defaultdict(set)  # it misses these single mentions too
-    for place in (place for d in known.decisions for place in d.mentions):
+    for place in (place for d in known.decisions for place in d.judged_mentions):
         if place.text in ("007", "=Uwe", "ዳዊት"):
             excepted[place.file].add((place.start, place.text))
     again = [(f, with_another_model(result, chance, sure, excepted[f])) for f, result in first]
@@ -207,3 +207,17 @@ def test_a_row_that_gets_the_heading_of_a_rejected_one_does_not_bring_it_back():
     table.decide(verdicts.not_a_name(table, row(table, "Leo")))
     table.decide(verdicts.another_heading(table, row(table, "Leonard"), "Leo"))
     assert [(row.count, row.status) for row in table.names()] == [(1, CHECKED), (2, REJECTED)]
+
+
+def test_a_mention_that_is_only_kept_in_its_row_is_no_verdict_until_it_gets_one(tmp_path):
+    table = table_of("[Petro Sangwa|PER] na [Sangwa|PER].")
+    table.decide(verdicts.split(table, row(table, "Petro Sangwa"), ["Petro Sangwa"]))
+    path, _ = write_names(table, tmp_path / "names.csv")
+    decisions = read_known_names([(path, None)]).decisions
+    missed = "[Petro Sangwa|PER] na Sangwa."
+    assert counts(table_of(missed, decisions=decisions)) == [("Petro Sangwa", "PER", 1)]
+
+    short = row(table, "Sangwa")
+    places = [mention.place for mention in table.mentions(short)]
+    table.decide(verdicts.another_entity_here(table, short, places, short))
+    assert ("Sangwa", "PER", 1) in counts(table_of(missed, decisions=table.decisions.values()))

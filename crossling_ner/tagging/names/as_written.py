@@ -4,7 +4,7 @@ given back: what a person has changed since, and what the other columns have no 
 
 A cell is the JSON list `[name, type]`, or `[name, type, more]`. `more` may have:
 
-    found_as, also_found_as, edges, mentions, not_names, absorbs, apart_from, by_context
+    found_as, also_found_as, edges, mentions, pinned, not_names, absorbs, apart_from, by_context
                 as in `Decision`
     unclaimed   spellings in the row that are there by an exception, or are only its heading
     undivided   spellings that hold a semicolon, which elsewhere parts two of them
@@ -28,6 +28,7 @@ HEADING = f"{AS_WRITTEN} (keep this. Deleting a row decides nothing: set its sta
 _CARRIED = (
     "edges",
     "mentions",
+    "pinned",
     "not_names",
     "absorbs",
     "apart_from",

@@ -314,7 +314,7 @@ class Assembly:
 
 def _is_kept(decision: Decision) -> bool:
     """Whether its row holds a person's work, and so stays though it has no mentions."""
-    has_work = decision.status or decision.not_names or decision.mentions or decision.edges
+    has_work = decision.status or decision.not_names or decision.judged_mentions or decision.edges
     return bool(has_work or decision.is_vouched_for or any(decision.columns.values()))
 
 

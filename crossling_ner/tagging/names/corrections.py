@@ -51,7 +51,7 @@ class DecidedPlaces:
     def __init__(self, decisions: Iterable[Decision]) -> None:
         self._by_source: dict[tuple[str, int | None], dict[Place, str]] = defaultdict(dict)
         for decision in decisions:
-            for place in decision.mentions:
+            for place in decision.judged_mentions:
                 self._by_source[_file_name(place.file), place.row][place] = decision.type
 
     def added_to(self, result: TaggedText, file: str, row: int | None) -> TaggedText:

@@ -47,6 +47,14 @@ class Decision:
     """Those of its spellings, such as a surname, that it had only beside its full name."""
     also_found_as: tuple[Spelling, ...] = ()
     """The `found_as` of the entities that were merged into this one."""
+    pinned: tuple[Place, ...] = ()
+    """Those of its `mentions` that nobody judged: they only keep to the row that they were in."""
+
+    @property
+    def judged_mentions(self) -> list[Place]:
+        """Those of its `mentions` of which a person has said so."""
+        pinned = set(self.pinned)
+        return [place for place in self.mentions if place not in pinned]
 
     @property
     def found_headings(self) -> tuple[Spelling, ...]:
@@ -86,6 +94,7 @@ class Decision:
             tuple(stored.get("apart_from", ())),
             tuple(stored.get("by_context", ())),
             tuple(Spelling(*each) for each in stored.get("also_found_as", ())),
+            tuple(Place(*place) for place in stored.get("pinned", ())),
         )
 
 
@@ -109,7 +118,7 @@ def merged(kept: Decision, absorbed: Decision) -> Decision:
         columns[heading] = "; ".join(dict.fromkeys(filter(None, values)))
     lists: dict[str, Any] = {
         key: tuple(dict.fromkeys(getattr(kept, key) + getattr(absorbed, key)))
-        for key in ("spellings", "edges", "mentions", "not_names", "apart_from")
+        for key in ("spellings", "edges", "mentions", "pinned", "not_names", "apart_from")
     }
     outright = {t for d in (kept, absorbed) for t in d.spellings if t not in d.by_context}
     lists["by_context"] = tuple(text for text in lists["spellings"] if text not in outright)

@@ -40,7 +40,9 @@ def with_the_rest_kept(
             continue
         for entity, places in strays.items():  # no spelling tells these apart
             held = made.get(entity) or table.decisions[entity]
-            made[entity] = replace(held, mentions=(*held.mentions, *places))
+            made[entity] = replace(
+                held, mentions=(*held.mentions, *places), pinned=(*held.pinned, *places)
+            )
     return list(made.values())
 
 

@@ -181,6 +181,7 @@ def _without(decision: Decision, places: Sequence[Place]) -> Decision:
     return replace(
         decision,
         mentions=tuple(place for place in decision.mentions if place not in places),
+        pinned=tuple(place for place in decision.pinned if place not in places),
         not_names=tuple(place for place in decision.not_names if place not in places),
     )
 

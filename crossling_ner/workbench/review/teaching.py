@@ -87,7 +87,7 @@ def _exceptions(project: Project, decisions: Iterable[Decision]) -> dict[int, li
     marks: dict[int, list[Span]] = defaultdict(list)
     for decision in decisions:
         own = _NO_NAME if decision.status == REJECTED else decision.type
-        said = [(place, own) for place in decision.mentions]
+        said = [(place, own) for place in decision.judged_mentions]
         for place, kind in [*said, *((place, _NO_NAME) for place in decision.not_names)]:
             for sentence, mark in _in_sentence(project, place, kind):
                 if not any(overlap(mark, other) for other in marks[sentence]):
