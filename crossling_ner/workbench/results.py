@@ -143,13 +143,13 @@ class Results:
     ) -> list[str] | None:
         """Take back a corrected table, and say what it did. None if the file is no such table."""
         project = self._project
-        with received(name, content) as path:
+        with received(name, content) as (path, warnings):
             held = verdicts.stored_decisions(project)
             links = [register.column for register in self.registers.all()]
             if (corrections := corrections_in(path, encoding, held, links)) is None:
                 return None
         if not corrections:
-            return [f"{name}: no row in it has been changed"]
+            return [f"{name}: no row in it has been changed", *warnings]
         self.refresh()
         with self._table() as made, project.transaction():
             known = read_settings(project).types
@@ -160,7 +160,9 @@ class Results:
         added = [each for each in read_settings(project).types if each not in known]
         rows = "1 row" if len(corrections) == 1 else f"{len(corrections):,} rows"
         notes = [f"{name}: took in {rows}. A row that was deleted from it decides nothing"]
-        return [*notes, f"{name}: added to your types: {', '.join(added)}"] if added else notes
+        if added:
+            notes.append(f"{name}: added to your types: {', '.join(added)}")
+        return [*notes, *warnings]
 
     def undo(self, step_id: int) -> dict[str, Any]:
         """Take back the last step, if it is still the one that the page knows of."""

@@ -74,7 +74,7 @@ def read_upload(upload: Upload, types: Sequence[str]) -> tuple[list[Any], list[s
         raise UserError(
             f'give the file\'s "name", on one line of up to {MAX_FILE_NAME_CHARACTERS:,} characters'
         )
-    with tempfile.TemporaryDirectory() as folder, _warnings() as warnings:
+    with tempfile.TemporaryDirectory() as folder, collected_warnings() as warnings:
         path = os.path.join(folder, name_on_disk(name))
         Path(path).write_bytes(upload.content)
         if kind == "documents" and (reason := why_not_read(path, name)) is not None:
@@ -94,10 +94,16 @@ def read_upload(upload: Upload, types: Sequence[str]) -> tuple[list[Any], list[s
                 error, upload.content, lambda more: _preview(kind, path, {**upload.options, **more})
             )
             raise (Unclear(message, *asked) if asked else UserError(message)) from None
+    return items, as_notes(warnings, path, name)
+
+
+def as_notes(warnings: Sequence[str], path: str, name: str) -> list[str]:
+    """The first few `warnings` about the file at `path`, which the user knows as `name`."""
+    warnings = list(dict.fromkeys(warnings))
     notes = [warning.replace(path, name) for warning in warnings[:_MOST_NOTES]]
     if len(warnings) > _MOST_NOTES:
         notes.append(f"{name}: and {len(warnings) - _MOST_NOTES:,} more warnings")
-    return items, notes
+    return notes
 
 
 def name_on_disk(name: str) -> str:
@@ -185,7 +191,7 @@ def _with_raw_text(sentence: Sentence) -> Sentence:
 
 
 @contextmanager
-def _warnings() -> Iterator[list[str]]:
+def collected_warnings() -> Iterator[list[str]]:
     """What this thread's readers say, which would otherwise reach only the terminal."""
     thread, messages = threading.get_ident(), []
 

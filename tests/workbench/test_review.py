@@ -6,6 +6,7 @@ import io
 import pytest
 
 from crossling_ner.corpus import Span
+from crossling_ner.corpus.workbooks import write_xlsx
 from crossling_ner.workbench.results import Results
 from crossling_ner.workbench.review.listing import Selection
 from crossling_ner.workbench.review.teaching import examples_from_verdicts
@@ -240,3 +241,27 @@ def test_a_corrected_table_keeps_its_verdicts_once_its_encoding_is_known(reviewe
     query = {"name": "names.csv", "encoding": "cp1252"}
     assert reviewer.http.post("/api/files/names", params=query, content=table).status_code == 200
     assert ("Leo", "PER", 1, "rejected") in reviewer.rows()
+
+
+@pytest.mark.parametrize(
+    ("route", "rows"),
+    [
+        ("registers", [["id", "name"], ["007", "Leo"]]),
+        ("spreadsheet", [["name", "type", "status"], ["Leo", "PER", "rejected"]]),
+    ],
+)
+def test_a_sheet_that_is_left_out_of_an_upload_is_named(reviewer, route, rows):
+    content = io.BytesIO()
+    write_xlsx(content, {"watu": rows, "miji": rows})
+    notes = reviewer.post(route, "zote.xlsx", content.getvalue()).json()["notes"]
+    warning = "zote.xlsx: read only the sheet 'watu'; save 'miji' as a file of its own"
+    assert notes.count(warning) == 1
+
+
+def test_a_mention_that_was_only_kept_in_its_row_is_not_taught(reviewer, bench):
+    reviewer.bring("[Petro Sangwa|PER] na [Sangwa|PER].")
+    bench.project.write("UPDATE sentences SET reserved = 0")
+    reviewer.judge("Petro Sangwa", "split", spellings=["Petro Sangwa"])
+    assert ("Sangwa", "PER", 1, "") in reviewer.rows()
+    (example,) = examples_from_verdicts(bench.project)
+    assert example.marks == [Span(0, 12, "PER")]

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from crossling_ner.corpus.workbooks import write_xlsx
 from crossling_ner.workbench.server import workbench_app
 from tests.workbench.browsing import expect, httpx
 from tests.workbench.reviewing import Reviewer
@@ -123,6 +124,15 @@ def test_the_place_is_kept_and_no_name_is_passed_over(reviewer, results, monkeyp
     expect(tab.page.get_by_label("Order")).to_have_value("name")
     for name in [*names[5:], *names[:3]]:
         then(tab, name, "Enter")
+
+
+def test_a_registers_warning_is_shown(reviewer, results, tmp_path):
+    reviewer.bring("[Leo|PER] amefika.")
+    rows = [["id", "name"], ["007", "Leo"]]
+    write_xlsx(tmp_path / "all.xlsx", {"people": rows, "towns": rows})
+    tab = results("links")
+    tab.page.locator("[type=file]").set_input_files(tmp_path / "all.xlsx")
+    expect(tab.page.get_by_text("all.xlsx: read only the sheet 'people'")).to_be_visible()
 
 
 def test_suggestions_and_doubtful_links_take_one_key(reviewer, results, write):

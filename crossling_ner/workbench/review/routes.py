@@ -96,9 +96,9 @@ class _Answers:
 
     def add_register(self, request: Request) -> Any:
         name = request.query_params.get("name", "")
-        with received(name, request.state.body) as path:
+        with received(name, request.state.body) as (path, notes):
             self._registers.add(name, read_register(path))
-        return self._registers.describe()
+        return self._registers.describe() | {"notes": notes}
 
     def use_geonames(self, request: Request) -> Any:
         if not isinstance(is_wanted := request.state.body.get("geonames"), bool):

@@ -53,7 +53,7 @@ export function filesDesk(body, signal, onChange) {
 }
 
 /**
- * Send a file, and say in `notes` why if it is refused.
+ * Send a file, and show in `notes` what is said of it, or why it is refused.
  * @param {string} route
  * @param {File} file
  * @param {HTMLElement} notes
@@ -63,7 +63,9 @@ export async function sendFile(route, file, notes) {
   fill(notes, quiet(`Reading ${file.name}…`));
   try {
     const answer = await send("POST", withQuery(route, { name: file.name }), file);
-    fill(notes);
+    /** @type {string[]} */
+    const said = answer.notes;
+    fill(notes, ...said.map((note) => make("p", { className: "notice" }, `${note}.`)));
     return answer;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
@@ -79,10 +81,7 @@ export async function sendFile(route, file, notes) {
 function givingBack(body, onChange) {
   const notes = make("div", { role: "status" });
   const take = async (/** @type {File} */ file) => {
-    /** @type {{ notes: string[] } | null} */
-    const answer = await sendFile("spreadsheet", file, notes);
-    if (!answer) return;
-    fill(notes, ...answer.notes.map((note) => make("p", { className: "notice" }, `${note}.`)));
+    if (!(await sendFile("spreadsheet", file, notes))) return;
     await Promise.all([refreshStatus(), onChange()]);
   };
   return group(
