@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from crossling_ner import UserError
 from crossling_ner.corpus import read_corpus
+from crossling_ner.corpus.workbooks import write_xlsx
 from tests.corpus.reading_tools import json_lines, names, tokens
 
 SENTENCES = ["Rais Samia amefika", "Mvua imenyesha Dodoma"]
@@ -183,3 +184,40 @@ def test_offsets_that_passed_through_a_table(write):
 def test_a_file_that_was_edited_out_of_its_format_is_refused(write, content, fault):
     with pytest.raises(UserError, match=fault):
         read_corpus(write(content))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "in Kano,O B-LOC\n",
+        "in Kano\tO B-LOC\n",
+        "in Kano,O B-LOC\nKano,B-LOC\nit rained in Kano,O O O B-LOC\n",
+        "\"['in', 'Kano']\",\"['O', 'B-LOC']\"\n",
+    ],
+)
+def test_rows_of_whole_sentences_are_asked_for_their_headings(write, rows):
+    with pytest.raises(UserError, match=r":1: .*lack headings; add a first row with `tokens`"):
+        read_corpus(write(rows, "a.csv"))
+    header = "tokens\ttags\n" if "\t" in rows else "tokens,tags\n"
+    assert set(names(write(header + rows, "b.csv"))) == {("Kano", "LOC")}
+
+
+def test_so_are_those_of_a_sheet_under_unknown_headings(tmp_path):
+    write_xlsx(tmp_path / "a.xlsx", {"a": [["sentensi", "lebo"], ["in Kano", "O B-LOC"]]})
+    with pytest.raises(UserError, match="lack headings"):
+        read_corpus(tmp_path / "a.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("Kano|NNP|B-LOC\n", ["Kano"]),
+        ("in|prep|O Kano|name|B-LOC\n", ["in Kano"]),
+        ("in/IN/O Kano/NNP/B-LOC\n", ["in Kano"]),
+        ("in/IN/O\nKano/NNP/B-LOC\n\nTanga/NNP/B-LOC\n", ["in Kano", "Tanga"]),
+        ("AC/DC/B-ORG 24/7/O\n", ["AC/DC 24/7"]),
+        ("AC/DC/B-ORG\nwon/O\n\n24/7/O\n", ["AC/DC won", "24/7"]),
+    ],
+)
+def test_a_part_of_speech_never_stays_in_its_word(write, content, expected):
+    assert tokens(write(content)) == expected

@@ -21,21 +21,46 @@ _SAMPLE_ROWS = 60
 _LIST_KEYS = {*TAG_KEYS, *MARK_KEYS}
 _STRING = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\"""")
 _LIST_START = re.compile(r"\s*\[\S")
+_ITEM = re.compile(r"""[^\s,\[\]'"]+""")
 _NUMBERS = re.compile(r"\[[\d\s-]*\]")
 
 
 def fits(file: TaggedFile) -> bool:
     if not any(key in file.opening.lower() for key in (*_LIST_KEYS, "annotation_id")):
         return False
-    rows: list[Row] = []
-    with suppress(UserError):  # a column file need not be CSV, and the sample may end in a cell
-        lines = (Line(number, text + "\n") for number, text in file.head[:2000])
-        rows.extend(islice(delimited_rows(lines, file.path), _SAMPLE_ROWS))
-    return find_header(rows) is not None
+    return find_header(first_rows(file)) is not None
 
 
 def read(file: TaggedFile) -> Contents:
     return read_table(file, delimited_rows(file.pieces(), file.path), "CSV")
+
+
+def first_rows(file: TaggedFile) -> list[Row]:
+    """As CSV, as far as it is that."""
+    rows: list[Row] = []
+    with suppress(UserError):  # a column file need not be CSV, and the sample may end in a cell
+        lines = (Line(number, text + "\n") for number, text in file.head[:2000])
+        rows.extend(islice(delimited_rows(lines, file.path), _SAMPLE_ROWS))
+    return rows
+
+
+def refuse_if_headless(rows: Iterable[Row], path: str) -> None:
+    """For `rows` in which no header was found. As columns, they could be read as other tokens."""
+    sample = [row for row in islice(rows, _SAMPLE_ROWS) if any(row.cells)]
+    listing = [row for row in sample if _has_words_and_tags(row.cells)]
+    if listing and 2 * len(listing) >= len(sample):
+        raise UserError(
+            "these rows hold whole sentences, but lack headings; add a first row with `tokens` "
+            "above the words and `tags` above their tags",
+            path,
+            listing[0].number,
+        )
+
+
+def _has_words_and_tags(cells: Iterable[str]) -> bool:
+    lists = [items for items in map(_ITEM.findall, cells) if len(items) > 1]
+    tags = [items for items in lists if all(map(is_plain_tag, items)) and set(items) != {"0"}]
+    return 0 < len(tags) < len(lists)
 
 
 def find_header(rows: Iterable[Row]) -> Row | None:

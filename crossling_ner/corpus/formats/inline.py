@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterable, Iterator, Sequence
 
-from crossling_ner.corpus.formats.columns.delimiters import split_on_spaces
+from crossling_ner.corpus.formats.columns.delimiters import all_have_pos, split_on_spaces
 from crossling_ner.corpus.formats.columns.marker_lines import (
     DOCUMENT_START,
     NEW_DOCUMENT,
@@ -28,7 +28,7 @@ def fits(file: TaggedFile) -> bool:
 def read(file: TaggedFile) -> Contents:
     separator = _find_separator(file) or "|"
     items = [item for row in _rows(file.head, separator) for item in row if separator in item[1:-1]]
-    has_pos = len(items) > 2 and all(item[1:].count(separator) >= 2 for item in items)
+    has_pos = all_have_pos(items, separator)
     return Contents(f"word{separator}TAG lines", _records(file, separator, has_pos))
 
 

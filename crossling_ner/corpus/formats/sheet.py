@@ -64,6 +64,7 @@ def _read_sheet(
     file.warnings = workbook.warnings
     if cells.find_header(map(_as_text, head)):
         return cells.read_table(file, map(_as_text, chain(head, rest)), "xlsx").items
+    cells.refuse_if_headless(map(_as_text, head), path)
     table = Table(file, SHEET_CELLS)
     return read_sentences(table, map(_line, _with_tokens_checked(chain(head, rest), table)))
 

@@ -6,6 +6,7 @@ One token a row: CoNLL files and spreadsheets. They are read in two steps.
 2. `sentences` walks through all the rows and decides where sentences and documents end.
 """
 
+from crossling_ner.corpus.formats import cells
 from crossling_ner.corpus.formats.columns.sentences import read_sentences
 from crossling_ner.corpus.formats.columns.table import Table
 from crossling_ner.corpus.formats.tagged_file import Contents, TaggedFile
@@ -16,5 +17,6 @@ def fits(file: TaggedFile) -> bool:
 
 
 def read(file: TaggedFile) -> Contents:
+    cells.refuse_if_headless(cells.first_rows(file), file.path)
     table = Table(file)
     return Contents(table.description, read_sentences(table, file.lines()))

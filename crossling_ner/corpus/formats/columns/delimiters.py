@@ -10,6 +10,10 @@ from crossling_ner.corpus.tables import unguarded
 
 _QUOTED = re.compile(r'"((?:[^"]|"")+)"')
 _SPACES = re.compile(r"[ \t]+")
+_USUAL_POS = re.compile(  # Universal Dependencies' and the Penn Treebank's
+    r"ADJ|ADP|ADV|AUX|[CS]CONJ|DET|INTJ|NOUN|NUM|PART|PRON|PROPN|PUNCT|SYM|VERB|X"
+    r"|NNP?S?|VB[DGNPZ]?|(JJ|RB)[RS]?|PRP\$?|W(DT|P|RB)|CC|CD|DT|IN|MD|TO|UH|[.,:]"
+)
 _NAMES = {
     "\t": "tabs",
     ",": "commas",
@@ -26,11 +30,22 @@ def split_on_spaces(text: str) -> list[str]:
     return _SPACES.split(text.strip(" \t"))
 
 
+def all_have_pos(items: Sequence[str], separator: str) -> bool:
+    """Whether `items` are each a word, its part of speech and its tag, joined by `separator`."""
+    if not (items and all(item[1:].count(separator) >= 2 for item in items)):
+        return False
+    # One or two may by chance be words with a slash, such as `AC/DC` and `24/7`.
+    is_sure = separator != "/" or len(items) > 2
+    return is_sure or all(_USUAL_POS.fullmatch(item.split("/")[-2]) for item in items)
+
+
 @dataclass(frozen=True)
 class Delimiter:
     character: str
     quoted: bool = False
     """Whether cells may stand in quotation marks, as in CSV."""
+    has_pos: bool = False
+    """Whether a row's last two slashes divide it, and not only its last."""
 
     @property
     def is_space(self) -> bool:
@@ -50,7 +65,7 @@ class Delimiter:
         elif self.character == "|":
             cells = text.rstrip("|").rsplit("|", 1) if text.startswith("||") else text.split("|")
         elif self.character == "/":
-            cells = text.rsplit("/", 1)
+            cells = text.rsplit("/", 1 + self.has_pos)
         elif self.quoted and '"' in text:
             cells = self._split_quoted(text)
         else:
@@ -86,7 +101,7 @@ def recognise_delimiter(
         Delimiter(";", quoted=True),
         Delimiter("|"),
         Delimiter(" "),
-        Delimiter("/"),
+        Delimiter("/", has_pos=all_have_pos(texts, "/")),
     ]
     tables = [[candidate.split(text) for text in texts] for candidate in candidates]
     scores = [_agreement([row for row in rows if any(map(is_tag, row))]) for rows in tables]
