@@ -31,6 +31,7 @@ def test_help_and_one_message(tmp_path):
         ["export", "open", "--out", "model.tar.gz"],
         ["reproduce", "table2"],
         ["search", config, "--out", "out"],
+        ["errors", "gold.txt", "open", "--filters"],
         ["vectors", "spectral", "--language", "de"],
         ["vectors", "bilbowa", "--languages", "de", "nl"],
         ["vectors", "align", "--languages", "de", "nl"],
@@ -43,7 +44,11 @@ def test_help_and_one_message(tmp_path):
         text=True,
     )
     assert done.returncode == 0, done.stderr
-    for (status, message), (help_status, text) in json.loads(done.stdout):
+    runs = json.loads(done.stdout)
+    filters, *vectors = (message for (_, message), _ in runs[-4:])
+    assert filters.startswith("`--filters` needs the full install")
+    assert all("pip install numba scikit-learn scipy`" in message for message in vectors)
+    for (status, message), (help_status, text) in runs:
         assert status == 1 and message.count("\n") == 1 and "pip install" in message
         assert help_status == 0 and text.startswith("usage:")
     assert not list(tmp_path.iterdir())

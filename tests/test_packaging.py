@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from crossling_ner.stack import EXTRAS
 from tests.paths import ROOT
 
 tomllib = pytest.importorskip("tomllib")
@@ -43,3 +44,10 @@ def test_every_file_of_the_package_is_shipped():
 def test_both_carry_the_notice():
     """A licence file must lie in its own project's folder."""
     assert (ROOT / "lite/NOTICE").read_bytes() == (ROOT / "NOTICE").read_bytes()
+
+
+@pytest.mark.parametrize("extra", EXTRAS)
+def test_the_advice_to_install_an_extra_names_all_of_it(extra):
+    lite = LITE["project"]["optional-dependencies"].get(extra)
+    required = lite or FULL["options.extras_require"][extra].split()
+    assert EXTRAS[extra].split() == sorted(map(name_of, required))

@@ -5,6 +5,7 @@ from crossling_ner.commands.predictions import read_system
 from crossling_ner.errors import UserError
 from crossling_ner.scoring.mistakes import by_kind, by_novelty, changes
 from crossling_ner.scoring.tables import Table, as_html, as_text
+from crossling_ner.stack import import_allennlp
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,6 +23,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    if arguments.filters:
+        import_allennlp("`--filters`")
     gold = source_of(arguments.gold, arguments).read()
     training = source_of(arguments.train, arguments).read() if arguments.train else None
     specs = filter(None, (arguments.first, arguments.second))
