@@ -9,6 +9,7 @@ import pytest
 
 from crossling_ner.corpus.documents import read_documents, why_not_read
 from crossling_ner.corpus.tables import read_rows
+from crossling_ner.errors import UserError
 from tests.paths import FIXTURES
 
 STORY = "Laut Uwe Rehberg schneit es in Bad Tölz.\n"
@@ -99,3 +100,30 @@ def test_mentions_carry_their_page_speaker_and_time(cli, model, tmp_path, write)
     rows = csv.DictReader((tmp_path / "n.mentions.csv").read_text("utf-8-sig").splitlines())
     places = [(r["page"], r["speaker"], r["time"]) for r in rows if r["name"] == "Uwe Rehberg"]
     assert sorted(places) == [("", "Asha", "00:01:02.500"), ("2", "", "")]
+
+
+@pytest.mark.parametrize(
+    "setting", ["count=1", "fraction=0.5", "seed=0", "language=de", "tier=tx", "tag-column=1"]
+)
+def test_a_setting_that_a_text_does_not_use_is_refused(cli, model, write, setting):
+    spec = f"{write('Mvua imenyesha leo. Jua kesho.', 'a.txt')}:{setting}"
+    fault = f"`{setting.partition('=')[0].replace('-', '_')}` does not apply"
+    run = cli("tag", model, spec)
+    assert run.status == 1 and fault in run.err
+    with pytest.raises(UserError, match=fault):
+        texts(spec)
+
+
+def test_nor_does_distill_take_a_part_of_a_known_corpus(cli, model, tmp_path):
+    run = cli(
+        *("distill", model, "masakhaner_swa:dev:count=30"),
+        *("--target", "masakhaner_swa", "--out", tmp_path / "student"),
+    )
+    assert run.status == 1 and "`count` does not apply to text" in run.err
+
+
+def test_a_setting_for_a_folder_goes_to_the_files_that_use_it(write, tmp_path):
+    (tmp_path / "both").mkdir()
+    write("Mvua leo.", "both/a.txt")
+    write("a,b\nUpepo mkali,Jua kesho\n", "both/b.csv")
+    assert texts(f"{tmp_path / 'both'}:text_column=b") == ["Mvua leo.", "Jua kesho"]

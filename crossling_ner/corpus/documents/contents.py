@@ -12,6 +12,11 @@ from crossling_ner.corpus.source import Source, split_settings
 from crossling_ner.errors import UserError
 
 _OWN_SETTING = re.compile(r"(text[_-]column|tier)=(.*)", re.DOTALL)
+_SAMPLING = "leave it out, or first write that part of a tagged file with `convert`"
+_NEVER_USED = {
+    **dict.fromkeys(("count", "fraction", "seed"), _SAMPLING),
+    "language": "leave it out, and give the language for the whole command",
+}
 
 
 class TextSource(NamedTuple):
@@ -25,6 +30,8 @@ class TextSource(NamedTuple):
     """In a table or in JSON rows: the text's heading, or its column counting from 0."""
     tier: str | None = None
     """In a transcript: the tiers that hold the utterances, with commas between them."""
+    own_settings: tuple[str, ...] = ()
+    """The names of the settings that were given for this path alone, and so must apply to it."""
 
 
 AnySource = str | os.PathLike[str] | tuple[Any, ...]
@@ -40,9 +47,16 @@ def as_text_source(source: AnySource) -> TextSource:
 
 
 def without_own_settings(spec: str) -> tuple[str, dict[str, Any]]:
-    """`PATH:name=value:...` less the settings that only text has, and those as fields' values."""
+    """
+    `PATH:name=value:...` less the settings that only text has, and the fields of a `TextSource`
+    that it fills. A setting that no text uses is refused.
+    """
     path, *settings = split_settings(spec)
-    own, others = {}, []
+    names = tuple(each.partition("=")[0].replace("-", "_") for each in settings)
+    if unused := next((name for name in names if name in _NEVER_USED), None):
+        raise UserError(f"`{unused}` does not apply to text; {_NEVER_USED[unused]}", path)
+    own: dict[str, Any] = {"own_settings": names}
+    others = []
     for setting in settings:
         if match := _OWN_SETTING.fullmatch(setting):
             own[match[1].replace("-", "_")] = match[2]

@@ -28,7 +28,7 @@ def originals(sources: Sequence[TextSource]) -> list[str | None]:
         source, size = sources[number], sizes[number]
         may_be_a_copy = size <= _LARGEST_RESAVED or files_of_size[size] > 1
         if may_be_a_copy and (digest := _digest(source.path)):
-            key = digest, repr(source._replace(path=""))
+            key = digest, repr(source._replace(path="", own_settings=()))
             found[number] = first.get(key)
             first.setdefault(key, source.path)
     return found

@@ -15,17 +15,25 @@ from crossling_ner.corpus.documents.json_rows import is_one_value, json_rows
 from crossling_ner.corpus.documents.kinds import kind_of_file, kind_of_opening
 from crossling_ner.corpus.documents.pipes import PIECE_CHARACTERS, Pipe, is_pipe
 from crossling_ner.corpus.documents.table_rows import SAMPLE_ROWS, table_rows
+from crossling_ner.corpus.options import OPTION_KINDS
 from crossling_ner.corpus.reading import stream_tokens
 from crossling_ner.errors import UserError
 from crossling_ner.files import LINE_PIECE, Line, read_lines, read_pieces, whole_lines
 
 _ENDS_A_SENTENCE = regex.compile(r"(?r)(^|\p{Sentence_Terminal}[\p{Pe}\p{Pf}\"']*)\s*$")
+_KINDS_THAT_USE = {
+    **{name: ("conll",) for name in OPTION_KINDS if name != "encoding"},
+    "text_column": ("table", "jsonl"),
+    "tier": ("elan", "flex", "textgrid"),
+}
 
 
 def read_contents(source: TextSource, *, in_folder: bool = False) -> tuple[str, Iterable[Content]]:
     """The kind of the file or pipe at `source`, and what it holds. See `kind_of_file`."""
     if not is_pipe(source.path):
         kind = kind_of_file(source, in_folder=in_folder)
+        if not in_folder:
+            _check_settings(source, kind)
         return kind, READERS[kind](source)
     if in_folder:
         raise UserError("is a pipe or a device, not a file", source.path)
@@ -37,6 +45,13 @@ def read_contents(source: TextSource, *, in_folder: bool = False) -> tuple[str, 
     if kind in ("text", "lines") or (kind == "jsonl" and not is_one_value(opening)):
         return kind, _as_it_arrives(pipe, kind, source)
     return kind, _from_a_copy(pipe, kind, source)
+
+
+def _check_settings(source: TextSource, kind: str) -> None:
+    for name in source.own_settings:
+        if name in _KINDS_THAT_USE and kind not in _KINDS_THAT_USE[name]:
+            fault = f"`{name}` does not apply to a file that is read as {kind}"
+            raise UserError(f"{fault}; leave it out", source.path)
 
 
 def _sentence_lines(lines: Iterable[Line]) -> Iterator[Row]:
