@@ -30,7 +30,8 @@ from typing import Any, NamedTuple
 from record import record
 from simulated_user import FIRST_ROUND, LANGUAGES, TYPES, User, reserved_marks, rounds_of
 
-from crossling_ner.workbench.advice import ENOUGH_EXAMPLES, WORTHWHILE_GAIN, Evidence, advise
+from crossling_ner.corpus.checking import ENOUGH_EXAMPLES
+from crossling_ner.workbench.advice import WORTHWHILE_GAIN, Evidence, advise
 from crossling_ner.workbench.answers import Confirmed
 from crossling_ner.workbench.choosing import HELD_OUT_EVERY
 from crossling_ner.workbench.estimating import Score, compare, score

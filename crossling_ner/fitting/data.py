@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from crossling_ner.corpus import Sentence
+from crossling_ner.corpus.checking import ENOUGH_EXAMPLES
 from crossling_ner.corpus.datasets import Dataset, sharing_types
 from crossling_ner.corpus.sentence import NO_NAME, check_language_name
 from crossling_ner.corpus.source import Source
@@ -15,7 +16,6 @@ from crossling_ner.fitting.request import FitJob, Tagged
 logger = logging.getLogger(__name__)
 
 _TYPES_OF_A_BASE = ("DATE", "LOC", "ORG", "PER")
-_FEWEST_TO_LEARN = 10
 
 
 @dataclass(frozen=True)
@@ -158,13 +158,13 @@ def _warn_of_types(job: FitJob, data: FitData) -> None:
     if untaught := own - taught:
         logger.warning("No sentence has a %s, so the model will find none", _listed(untaught))
     known = data.earlier_types.union(_TYPES_OF_A_BASE, *(d.found_types for d in data.sources))
-    few = {k: n for k, n in data.mentions().items() if n < _FEWEST_TO_LEARN and k not in known}
+    few = {k: n for k, n in data.mentions().items() if n < ENOUGH_EXAMPLES and k not in known}
     if few:
         logger.warning(
             "Too few examples to be found often: %s. Tag %d or more of each, or join them with "
             "other types",
             ", ".join(f"{name} ({few[name]})" for name in sorted(few)),
-            _FEWEST_TO_LEARN,
+            ENOUGH_EXAMPLES,
         )
     for name, names_file in job.gazetteers:
         if name not in own:
