@@ -8,7 +8,7 @@ XLM-R. docs/models.md describes it.
 import copy
 import random
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -50,14 +50,15 @@ TRANSFORMER = Published(
 )
 EMBEDDER = {"checksum": XLM_R, "layers": list(LAYERS), "size": 256, "dropout": 0.1}
 SETTINGS = {"dropout": 0.25, "output_dropout": 0.15, "caseless_rate": 0.25, "loss_per": "token"}
-EPOCHS, BATCH_TOKENS = 3, 400
+EPOCHS, BATCH_TOKENS = 6, 400
 DROPOUT_IN_FIT = 0.3
 
 # The transformer is slow, so each corpus gives few words, and mostly sentences with a name.
-WORDS, WORDS_WITH_DATES, WORDS_MODEL_LABELLED = 2000, 2500, 600
+WORDS, WORDS_WITH_DATES, WORDS_WITH_MANY_TYPES, WORDS_MODEL_LABELLED = 4500, 7000, 20_000, 2500
+MANY_TYPES = ("eng_wnut17", "fin_turku", "kaz_kaznerdfine", "ron_ronec", "tur_wikiner")
 SHARE_OF_NAMELESS = 0.35
 LANGUAGES_LEFT_OUT = ("ara", "deu", "heb", "nep")  # which the docs score
-CORPORA_LEFT_OUT = ("fra_newseye", "kaz_kaznerdfine", "nno_norne", "srp_uner", "zho_unersimp")
+CORPORA_LEFT_OUT = ("fra_newseye", "kaz_kaznerd", "nno_norne", "srp_uner", "zho_unersimp")
 # So that it meets languages that the transformer reads badly.
 MODEL_LABELLED = (
     *("bem_ntrex", "ewe_ntrex", "gaz_flores", "kik_flores", "lin_flores", "mlg_ntrex"),
@@ -66,7 +67,7 @@ MODEL_LABELLED = (
 
 
 def samples() -> Iterator[Dataset]:
-    """From each corpus's dev sentences, which no quick base has learned from."""
+    """Dev sentences come first, since no quick base has learned from them."""
     for name, row in open_corpora().items():
         is_model_labelled = row.get("labels") == "automatic"
         is_left_out = row["language"] in LANGUAGES_LEFT_OUT or name in CORPORA_LEFT_OUT
@@ -74,18 +75,23 @@ def samples() -> Iterator[Dataset]:
             continue
         train = Path(row["path"])
         dev = train.with_name(train.name.replace("train", "dev"))
-        dataset = Dataset.read(source_of(row | {"path": str(dev)}), name)
+        parts = [Dataset.read(source_of(row | {"path": str(path)}), name) for path in (dev, train)]
         words = WORDS_MODEL_LABELLED if is_model_labelled else WORDS
-        yield sample_of(dataset, WORDS_WITH_DATES if "DATE" in dataset.types else words)
+        if "DATE" in parts[1].types:
+            words = WORDS_WITH_DATES
+        yield sample_of(parts, WORDS_WITH_MANY_TYPES if name in MANY_TYPES else words)
 
 
-def sample_of(dataset: Dataset, words: int) -> Dataset:
-    draws, kept = random.Random(0), []
-    for sentence in sorted(dataset.sentences, key=lambda _: draws.random()):
-        if words > 0 and (draws.random() < SHARE_OF_NAMELESS or sentence.spans):
-            kept.append(sentence)
-            words -= len(sentence.tokens)
-    return replace(dataset, sentences=kept)
+def sample_of(parts: Sequence[Dataset], words: int) -> Dataset:
+    """From a corpus's first part, and then from the next."""
+    kept = []
+    for part in parts:
+        draws = random.Random(0)
+        for sentence in sorted(part.sentences, key=lambda _: draws.random()):
+            if words > 0 and (draws.random() < SHARE_OF_NAMELESS or sentence.spans):
+                kept.append(sentence)
+                words -= len(sentence.tokens)
+    return replace(parts[-1], sentences=kept)
 
 
 def trained_on(datasets: list[Dataset]) -> StoredModel:

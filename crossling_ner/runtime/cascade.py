@@ -54,7 +54,7 @@ class Cascade(Network):
         search, lattice = self._halves.quick.lattice(sentences, language)
         found = search.find(lattice, language)
         doubts = enumerate(search.doubts(lattice, language))
-        if sent := [n for n, own in doubts if own.sum() >= self._mixture.least_doubt]:
+        if sent := [n for n, own in doubts if own.mean() >= self._mixture.least_doubt]:
             search, quick, careful = self._halves.lattices([sentences[n] for n in sent], language)
             lattice = mixed(quick, careful, self._mixture.careful_share)
             for number, result in zip(sent, search.find(lattice, language), strict=True):

@@ -22,10 +22,10 @@ class Mixture(NamedTuple):
 
     careful_share: float = 0.6
     """Of the scores: over 0, and up to 1."""
-    least_doubt: float = 0.1
+    least_doubt: float = 0.001
     """
-    The careful half reads only the sentences in which the quick one expects at least this many
-    wrong tags.
+    The careful half reads only the sentences in which the quick one expects at least this share of
+    wrong tags. A share, because a long sentence costs more to read.
     """
 
 

@@ -75,7 +75,7 @@ def test_a_machine_without_the_layers_is_told_how_to_get_them(folder, monkeypatc
 def test_with_no_say_for_the_transformer_it_is_the_quick_model(
     tiny_careful, folder, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(careful._HalfTraining, "mixture", lambda *_: Mixture(0))
+    monkeypatch.setattr(careful._HalfTraining, "careful_share", lambda *_: 0)
     unhelped = open_model(fit(tmp_path / "unhelped", tagged(12)).model)
     quick = open_model(fit(tmp_path / "quick", tagged(12), base="open").model)
     assert not is_careful(unhelped)
@@ -109,7 +109,7 @@ def test_each_sentence_is_read_once_through_trial_folds_and_training(
 def test_only_doubtful_sentences_are_sent_on(tiny_careful, folder, sentences_read):
     model = open_model(folder)
     halves = quick_half(model), careful_half(model)
-    doubts = [own.sum() for own in network_of(halves[0]).doubts(UNSEEN, "swa")]
+    doubts = [own.mean() for own in network_of(halves[0]).doubts(UNSEEN, "swa")]
     cascade = network_of(joined(*halves, Mixture(1, least_doubt=0.99 * float(max(doubts)))))
     sentences_read.clear()
     found, sent = cascade.find(UNSEEN, "swa"), np.argmax(doubts)
@@ -139,6 +139,22 @@ def test_it_teaches_a_quick_model_that_needs_no_transformer(
     card = str(crossling_ner.load(tmp_path / "student").card)
     assert "model-labelled text (swa, 2 sentences)" in card
     assert "tiny corpus" in card
+
+
+def test_a_careful_student_sends_on_less_than_its_teacher(
+    tiny_careful, folder, cli, write, tmp_path
+):
+    text = write("Neema alifika Moshi jana.\n\nJuma alifika Arusha leo.\n")
+    target = write("Asha B-PER\nalifika O\nDodoma B-LOC\n\nJuma B-PER\nyuko O\n", "train.txt")
+    options = ["--target", f"swa={target}", "--epochs", 1, "--out", tmp_path / "student"]
+    assert cli("distill", folder, text, "--base", "careful", *options).status == 0
+    teacher, student = (mixture_of(open_model(each)) for each in (folder, tmp_path / "student"))
+    assert student.least_doubt > 10 * teacher.least_doubt > 0
+
+
+def test_a_weaker_quick_half_is_believed_less():
+    doubts = [careful._least_doubt(share, is_student=True) for share in (0.3, 0.5, 0.7, 1)]
+    assert doubts[0] == doubts[1] > doubts[2] > doubts[3] == 0
 
 
 def test_the_base_tags_by_itself_beside_any_quick_base(tiny_careful):

@@ -27,7 +27,6 @@ local tuned = {
 
   // What `fit` can be given besides the target's sentences.
   text(language):: { text: ['untagged/%s.txt.gz' % language] },
-  everything(language):: $.text(language) + { base: 'africa' },
 
   // With sources, unless `fields` says otherwise.
   fit(count=null, fields={}):: function(language) {

@@ -19,6 +19,7 @@ local run(name, language, published, sources=[], options={}) = {
 local no_base = { base: null };
 // Dutch dev gains nothing from the rest of the 12 to 16 epochs that these corpora would get.
 local quick = no_base { epochs: 8 };
+local careful = { base: 'careful', vectors: {}, dev:: null, scored: false };
 
 {
   title: '`fit` on the paper\'s languages',
@@ -32,5 +33,8 @@ local quick = no_base { epochs: 8 };
     run('en_fit', 'en', 90.94, options=quick),
     run('es_fit', 'es', 84.85, options=quick),
     run('nl_fit', 'nl', 85.20, options=quick),
+    run('es_fit_careful', 'es', 84.85, options=careful),
+    run('nl_fit_careful', 'nl', 85.20, options=careful),
+    run('de_fit_careful', 'de', 87.64, options=careful),
   ],
 }

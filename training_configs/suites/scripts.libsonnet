@@ -4,5 +4,5 @@ local languages = ['es', 'nl', 'de', 'ara', 'heb', 'nep', 'tha'];
 
 {
   title: '`fit` on 200 sentences of other languages and scripts',
-  runs: few.row(languages, 'open_200', 'quick') + few.row(['de', 'nep', 'tha'], 'careful_200', 'careful', { base: 'careful' }),
+  runs: few.row(languages, 'open_200', 'quick') + few.row(languages, 'careful_200', 'careful', { base: 'careful' }),
 }
