@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from crossling_ner.commands.main import main
-from crossling_ner.locations import DATA_VARIABLE, SAMPLE, VECTORS_VARIABLE
+from crossling_ner.locations import DATA_VARIABLE, SAMPLE, STATES_VARIABLE, VECTORS_VARIABLE
 
 # Tiny models gain nothing from threads, and parallel test workers would fight over them.
 os.environ["OMP_NUM_THREADS"] = "1"
@@ -17,6 +17,7 @@ os.environ["HF_HUB_OFFLINE"] = "1"
 _EMPTY_HUB_CACHE = tempfile.TemporaryDirectory()
 os.environ["HF_HOME"] = _EMPTY_HUB_CACHE.name
 os.environ.pop("HF_HUB_CACHE", None)
+os.environ.pop(STATES_VARIABLE, None)
 REAL_DATA = os.environ.get(DATA_VARIABLE)
 os.environ[DATA_VARIABLE] = str(SAMPLE / "data")
 os.environ[VECTORS_VARIABLE] = str(SAMPLE / "vectors")

@@ -31,4 +31,4 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     texts = text_files(arguments.files, arguments)
     teacher = Teacher(arguments.teacher, texts, arguments.sentences)
-    fit_and_print(job_of(arguments, teacher=teacher), arguments)
+    fit_and_print(job_of(arguments, teacher=teacher, no_dev=arguments.no_dev), arguments)

@@ -21,9 +21,6 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--folds", type=positive, metavar="K", help="cross-validate, then fit on everything"
     )
     parser.add_argument(
-        "--no-dev", action="store_true", help="train on every sentence, and give no score"
-    )
-    parser.add_argument(
         "--from", dest="start_from", type=Path, metavar="MODEL", help="continue this model"
     )
     add_output_options(parser)

@@ -92,6 +92,9 @@ def add_fit_options(parser: ArgumentParser, *, needs_target: bool = True) -> Non
 
 def add_output_options(parser: ArgumentParser) -> None:
     parser.add_argument("--out", required=True, type=Path, metavar="DIR", help="gets the model")
+    parser.add_argument(
+        "--no-dev", action="store_true", help="train on every sentence, and give no score"
+    )
     parser.add_argument("--force", action="store_true", help="replace an existing model")
 
 

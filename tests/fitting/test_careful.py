@@ -147,7 +147,8 @@ def test_a_careful_student_sends_on_less_than_its_teacher(
     text = write("Neema alifika Moshi jana.\n\nJuma alifika Arusha leo.\n")
     target = write("Asha B-PER\nalifika O\nDodoma B-LOC\n\nJuma B-PER\nyuko O\n", "train.txt")
     options = ["--target", f"swa={target}", "--epochs", 1, "--out", tmp_path / "student"]
-    assert cli("distill", folder, text, "--base", "careful", *options).status == 0
+    assert cli("distill", folder, text, "--base", "careful", "--no-dev", *options).status == 0
+    assert not (tmp_path / "student/scores.json").exists()
     teacher, student = (mixture_of(open_model(each)) for each in (folder, tmp_path / "student"))
     assert student.least_doubt > 10 * teacher.least_doubt > 0
 
