@@ -1,6 +1,6 @@
 """
-What a careful model costs on one core, and what `distill` saves on a large collection. About ten
-minutes a language, after `crossling-ner download`.
+What a careful model costs on one core, and what `distill` saves on a large collection. Each language
+takes a core for a quarter of an hour, after `crossling-ner download`.
 
     python benchmarks/careful.py amh swa
 
@@ -16,6 +16,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Sequence
+from multiprocessing import Pool
 from pathlib import Path
 from typing import Any
 
@@ -50,7 +51,7 @@ def untagged(language: str) -> tuple[list[str], list[str]]:
 def train(language: str, out: Path, *command: str | Path) -> dict[str, int]:
     """The peak is the highest of any command so far."""
     options = ["--target", f"masakhaner_{language}:train:count=200:seed=1", "--base", "careful"]
-    arguments = ["-m", "crossling_ner", *command, *options, "--out", out]
+    arguments = ["-m", "crossling_ner", *command, *options, "--no-dev", "--out", out]
     run = run_python(THIS_TREE, *arguments, OPENBLAS_NUM_THREADS="1")
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
     megabytes = peak / (1e6 if sys.platform == "darwin" else 1e3)
@@ -60,7 +61,7 @@ def train(language: str, out: Path, *command: str | Path) -> dict[str, int]:
 def distilled(language: str, teacher: Path, out: Path) -> dict[str, int]:
     text = out.with_suffix(".txt")
     text.write_text("".join(untagged(language)[1]), encoding="utf-8")
-    options = ["--from", "lines", "--sentences", str(LABELLED_SENTENCES), "--no-dev"]
+    options = ["--from", "lines", "--sentences", str(LABELLED_SENTENCES)]
     return train(language, out, "distill", teacher, text, *options)
 
 
@@ -100,21 +101,23 @@ def tagging(language: str, teacher: StoredModel, student: StoredModel) -> dict[s
     return figures
 
 
-def main(languages: list[str]) -> None:
+def measured(language: str) -> dict[str, Any]:
     os.environ.pop(STATES_VARIABLE, None)
-    figures: dict[str, Any] = {}
     with tempfile.TemporaryDirectory() as scratch, threadpool_limits(1):
-        folders = {k: (Path(scratch, k), Path(scratch, f"{k}-student")) for k in languages}
-        # All the fits first, since a child's peak memory starts from its parent's.
-        for language, (teacher, _) in folders.items():
-            figures[language] = {"fit": train(language, teacher, "fit", "--no-dev")}
-        for language, (teacher, student) in folders.items():
-            figures[language]["distill"] = distilled(language, teacher, student)
+        teacher, student = Path(scratch, "teacher"), Path(scratch, "student")
+        # The commands first, since a child's peak memory starts from its parent's.
+        figures = {
+            "fit": train(language, teacher, "fit"),
+            "distill": distilled(language, teacher, student),
+        }
         os.environ[STATES_VARIABLE] = scratch
-        for language, models in folders.items():
-            figures[language] |= tagging(language, *map(open_model, models))
-            print(language, figures[language], flush=True)
-    record("careful", figures)
+        return figures | tagging(language, open_model(teacher), open_model(student))
+
+
+def main(languages: list[str]) -> None:
+    with Pool(maxtasksperchild=1) as pool:
+        figures = dict(zip(languages, pool.map(measured, languages, chunksize=1), strict=True))
+    print(record("careful", figures).read_text(encoding="utf-8"))
 
 
 if __name__ == "__main__":
