@@ -1,6 +1,6 @@
 """
-What a careful model costs on one core, and what `distill` saves on a large collection. Each language
-takes a core for a quarter of an hour, after `crossling-ner download`.
+What a careful model costs on one core, and what `distill` saves on a large collection. Each
+language takes a core for a quarter of an hour, after `crossling-ner download`.
 
     python benchmarks/careful.py amh swa
 
