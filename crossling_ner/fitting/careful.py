@@ -17,7 +17,7 @@ from crossling_ner.fitting.untagged import FromText
 from crossling_ner.learning.weighing import best_share, losses_by_share
 from crossling_ner.runtime.cascade import Halves
 from crossling_ner.runtime.embedders.frozen_transformer import states_read_by
-from crossling_ner.runtime.mixture import Mixture, is_careful, joined, mixture_of
+from crossling_ner.runtime.mixture import UNWEIGHED, Mixture, is_careful, joined, mixture_of
 from crossling_ner.runtime.recipe import Recipe
 
 logger = logging.getLogger(__name__)
@@ -31,8 +31,7 @@ _FOLDS = 2
 _FEWEST_ENTITIES_TO_WEIGH = 30
 _MOST_SENTENCES_TO_WEIGH = 600
 _EPOCHS_OF_A_FOLD = 2
-# On dev sentences the usual one costs almost nothing. Whoever distils wants speed, for a point.
-_USUAL_DOUBT, _DOUBT_OF_A_STUDENT = Mixture().least_doubt, 0.04
+_DOUBT_OF_A_STUDENT = 0.04  # whoever distils wants speed, and on dev this costs under a point
 
 
 def train_carefully(
@@ -58,22 +57,23 @@ def train_carefully(
         (example.tokens for example in examples),
         lambda done, total: progress(Progress(f"{stage}: reading", done, total)),
     )
-    share = training.careful_share(tagged)
+    mixture = training.mixture(tagged)
+    if inputs.model_labelled:
+        mixture = _with_doubt(mixture, _DOUBT_OF_A_STUDENT)
     quick = train_from_base(job, resources, inputs, recipe, stage, progress)
-    if not share:
+    if not mixture.careful_share:
         logger.info("%s: the transformer did not help, so this is a quick model", stage)
         return quick
-    logger.info("%s: the transformer gets %.0f%% of the say", stage, 100 * share)
+    logger.info("%s: the transformer gets %.0f%% of the say", stage, 100 * mixture.careful_share)
     careful = training.careful_half(tagged)
     history = {**quick.history, "careful_half": careful.history}
-    mixture = Mixture(share, _least_doubt(share, is_student=bool(inputs.model_labelled)))
     return Trained(joined(quick.model, careful.model, mixture), history)
 
 
-def _least_doubt(careful_share: float, *, is_student: bool) -> float:
+def _with_doubt(mixture: Mixture, most: float) -> Mixture:
     """The further the quick half is behind, the more it costs to believe it when it is sure."""
-    trust = min(1, 2 * (1 - careful_share))
-    return round(trust * (_DOUBT_OF_A_STUDENT if is_student else _USUAL_DOUBT), 5)
+    trust = min(1, 2 * (1 - mixture.careful_share))
+    return mixture._replace(least_doubt=round(trust * most, 5))
 
 
 @dataclass(frozen=True)
@@ -95,18 +95,18 @@ class _HalfTraining:
         stage, recipe = f"{self.stage}: careful half", replace(recipe, repeats=repeats)
         return train_from_base(self.job, resources, inputs, recipe, stage, self.progress)
 
-    def careful_share(self, inputs: Inputs) -> float:
+    def mixture(self, inputs: Inputs) -> Mixture:
         """Both halves learn briefly from some of the target's sentences, and meet the others."""
         earlier = self.resources.earlier
         if earlier and is_careful(earlier.stored):  # which may have learned from these sentences
-            return mixture_of(earlier.stored).careful_share
+            return mixture_of(earlier.stored)
         own = [dataset for dataset in inputs.train if dataset.language == self.job.language]
         sentences = [sentence for dataset in own for sentence in dataset.sentences]
         if (
             len(sentences) < _FOLDS
             or sum(len(s.spans) for s in sentences) < _FEWEST_ENTITIES_TO_WEIGH
         ):
-            return Mixture().careful_share
+            return UNWEIGHED
         folds = [
             fold[: _MOST_SENTENCES_TO_WEIGH // _FOLDS]
             for fold in fold_positions(sentences, _FOLDS, self.job.seed)
@@ -115,7 +115,7 @@ class _HalfTraining:
         for number, (seen, held_out) in enumerate([folds, folds[::-1]]):
             halves = self._briefly_trained(inputs._replace(train=_at(own, seen)), number)
             losses.append(losses_by_share(halves, list(examples_of(_at(own, held_out)))))
-        return best_share(losses)
+        return _with_doubt(Mixture(best_share(losses)), UNWEIGHED.least_doubt)
 
     def _briefly_trained(self, inputs: Inputs, fold: int) -> Halves:
         usual = self._plan(inputs)

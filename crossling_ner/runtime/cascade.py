@@ -1,5 +1,6 @@
 """Tagging with a careful model, whose quick half sends on the sentences that it doubts."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from crossling_ner.corpus import Sentence
@@ -53,11 +54,14 @@ class Cascade(Network):
     def find(self, sentences: Sequence[Sentence], language: str) -> list[Found]:
         search, lattice = self._halves.quick.lattice(sentences, language)
         found = search.find(lattice, language)
-        doubts = enumerate(search.doubts(lattice, language))
-        if sent := [n for n, own in doubts if own.mean() >= self._mixture.least_doubt]:
+        sent_by_share = defaultdict(list)
+        for number, doubts in enumerate(search.doubts(lattice, language)):
+            if doubts.mean() >= self._mixture.least_doubt:
+                sent_by_share[self._mixture.share_for(sentences[number].tokens)].append(number)
+        for share, sent in sent_by_share.items():
             search, quick, careful = self._halves.lattices([sentences[n] for n in sent], language)
-            lattice = mixed(quick, careful, self._mixture.careful_share)
-            for number, result in zip(sent, search.find(lattice, language), strict=True):
+            results = search.find(mixed(quick, careful, share), language)
+            for number, result in zip(sent, results, strict=True):
                 found[number] = result
         return found
 

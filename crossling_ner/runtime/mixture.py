@@ -4,12 +4,14 @@ that every reader of the file sees. The careful half reads a frozen transformer'
 among the quick one's files.
 """
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from crossling_ner.locations import MANIFEST, TABLES
 from crossling_ner.runtime.stored import StoredModel
+from crossling_ner.text.normalising import script_has_no_case
 from crossling_ner.vectors.table import as_entry
 
 _ENTRY = "mixture"
@@ -20,13 +22,25 @@ _FILES, _WEIGHTS = f"{_HALF}files/", f"{_HALF}weights/"
 class Mixture(NamedTuple):
     """How the halves work together."""
 
-    careful_share: float = 0.6
+    careful_share: float
     """Of the scores: over 0, and up to 1."""
     least_doubt: float = 0.001
     """
     The careful half reads only the sentences in which the quick one expects at least this share of
     wrong tags. A share, because a long sentence costs more to read.
     """
+    caseless_share: float | None = None
+    """Takes the place of `careful_share` for a sentence in a script without capitals."""
+
+    def share_for(self, words: Sequence[str]) -> float:
+        """The careful half's, in the sentence of these `words`."""
+        if self.caseless_share and script_has_no_case(words):
+            return self.caseless_share
+        return self.careful_share
+
+
+UNWEIGHED = Mixture(0.6, caseless_share=0.9)
+"""For a model with too few sentences to weigh its halves by. The quick one leans on capitals."""
 
 
 def is_careful(model: StoredModel) -> bool:
@@ -37,7 +51,8 @@ def is_careful(model: StoredModel) -> bool:
 def mixture_of(model: StoredModel) -> Mixture:
     """That of a careful `model`."""
     mixture = Mixture(**model.json(MANIFEST)[_ENTRY])
-    if not (0 < mixture.careful_share <= 1 and mixture.least_doubt >= 0):
+    shares = mixture.careful_share, mixture.caseless_share or 1
+    if not (all(0 < share <= 1 for share in shares) and mixture.least_doubt >= 0):
         raise ValueError(f"no such {mixture}")
     return mixture
 

@@ -13,7 +13,7 @@ from crossling_ner.runtime.bases import BUNDLED_BASES, BaseModel, bundled_base
 from crossling_ner.runtime.careful_bases import CAREFUL, pretrained_half, quick_base_within
 from crossling_ner.runtime.cascade import Cascade
 from crossling_ner.runtime.maxent.network import MaxentNetwork
-from crossling_ner.runtime.mixture import Mixture, is_careful, joined
+from crossling_ner.runtime.mixture import UNWEIGHED, is_careful, joined
 from crossling_ner.runtime.model_file import is_outdated, read_model_file
 from crossling_ner.runtime.network import Network
 from crossling_ner.runtime.neural import NeuralNetwork
@@ -82,7 +82,7 @@ def _careful_base(quick: BaseModel) -> StoredModel:
     card, own = quick.stored.card, half.stored.card
     corpora = list(dict.fromkeys([*card.corpora, *own.corpora]))
     card = replace(card, corpora=corpora, recipe=f"{card.recipe}; {own.recipe}")
-    return joined(quick.whole(), half.whole(), Mixture()).changed(card=card.to_json())
+    return joined(quick.whole(), half.whole(), UNWEIGHED).changed(card=card.to_json())
 
 
 def _holds_model(folder: Path) -> bool:

@@ -44,6 +44,12 @@ def _plain_letters(forms: re.Match[str]) -> str:
     return unicodedata.normalize("NFKC", forms[0]).replace(" ", "")
 
 
+def script_has_no_case(words: Sequence[str]) -> bool:
+    """Whether most of a sentence's `words` are in a script without capitals."""
+    lettered = [word for word in words if word[:1].isalpha()]
+    return 2 * sum(word.lower() != word.upper() for word in lettered) < len(lettered)
+
+
 def case_says_nothing(words: Sequence[str]) -> bool:
     """
     Whether capitals fail to pick out the names among a sentence's `words`.

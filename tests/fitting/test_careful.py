@@ -75,7 +75,7 @@ def test_a_machine_without_the_layers_is_told_how_to_get_them(folder, monkeypatc
 def test_with_no_say_for_the_transformer_it_is_the_quick_model(
     tiny_careful, folder, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(careful._HalfTraining, "careful_share", lambda *_: 0)
+    monkeypatch.setattr(careful._HalfTraining, "mixture", lambda *_: Mixture(0))
     unhelped = open_model(fit(tmp_path / "unhelped", tagged(12)).model)
     quick = open_model(fit(tmp_path / "quick", tagged(12), base="open").model)
     assert not is_careful(unhelped)
@@ -120,6 +120,22 @@ def test_only_doubtful_sentences_are_sent_on(tiny_careful, folder, sentences_rea
         assert (spans, confidences) == (expected.spans, pytest.approx(expected.confidences, 1e-3))
 
 
+def test_until_they_are_weighed_a_script_without_capitals_leans_on_the_transformer(
+    tiny_careful, folder
+):
+    model = open_model(folder)
+    halves, unweighed = (quick_half(model), careful_half(model)), mixture_of(model)
+    sentences = [Sentence(("Asha", "alifika", "Moshi")), Sentence(("አበበ", "Moshi", "ደረሰ"))]
+
+    def found(mixture):
+        return network_of(joined(*halves, mixture._replace(least_doubt=0))).find(sentences, "swa")
+
+    expected = found(Mixture(0.6))[0], found(Mixture(0.9))[1]
+    assert found(Mixture(0.6))[1] != expected[1]
+    for (spans, confidences), own in zip(found(unweighed), expected, strict=True):
+        assert (spans, confidences) == (own.spans, pytest.approx(own.confidences, 1e-3))
+
+
 def test_a_continued_model_stays_careful(tiny_careful, folder, tmp_path):
     more = [Sentence(("Tanesco", "ni", "kampuni"), (Span(0, 1, "ORG"),))]
     result = fit(tmp_path, more, base=True, start_from=folder)
@@ -154,7 +170,7 @@ def test_a_careful_student_sends_on_less_than_its_teacher(
 
 
 def test_a_weaker_quick_half_is_believed_less():
-    doubts = [careful._least_doubt(share, is_student=True) for share in (0.3, 0.5, 0.7, 1)]
+    doubts = [careful._with_doubt(Mixture(share), 0.1).least_doubt for share in (0.3, 0.5, 0.7, 1)]
     assert doubts[0] == doubts[1] > doubts[2] > doubts[3] == 0
 
 
