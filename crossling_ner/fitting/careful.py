@@ -31,7 +31,7 @@ _FOLDS = 2
 _FEWEST_ENTITIES_TO_WEIGH = 30
 _MOST_SENTENCES_TO_WEIGH = 600
 _EPOCHS_OF_A_FOLD = 2
-_DOUBT_OF_A_STUDENT = 0.04  # whoever distils wants speed, and on dev this costs under a point
+_DOUBT_OF_A_STUDENT = 0.04  # whoever distils wants speed, and on dev this costs about a point
 
 
 def train_carefully(
