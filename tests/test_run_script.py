@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 
@@ -53,7 +54,13 @@ def run(tmp_path):
 
     def run(*command):
         done = subprocess.run(
-            ["./run", *command], cwd=tmp_path, env=environment, capture_output=True, text=True
+            ["./run", *command],
+            cwd=tmp_path,
+            env=environment,
+            capture_output=True,
+            text=True,
+            # Tests that were started in the background would pass on their deafness to Ctrl-C.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
         return done, (tmp_path / "installed").read_text().split()
 
