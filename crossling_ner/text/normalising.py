@@ -60,12 +60,9 @@ def case_says_nothing(words: Sequence[str]) -> bool:
     if words and words[0].istitle() and 3 * sum(map(str.islower, words)) > len(words):
         return False  # most sentences, decided quickly
     text = "".join(words)
-    if text == text.lower() or text.isupper():
+    if text == text.lower() or text.isupper() or script_has_no_case(words):
         return True
-    lettered = [word for word in words if word[:1].isalpha()]
-    cased = [word for word in lettered if word.lower() != word.upper()]
-    if 2 * len(cased) < len(lettered):
-        return True
+    cased = [word for word in words if word[:1].isalpha() and word.lower() != word.upper()]
     small, capitals = sum(map(str.islower, cased)), sum(map(str.isupper, cased))
     in_capitals = capitals >= max(_FEWEST_CAPITAL_WORDS, 0.75 * len(cased))
     # A list of names has commas, where a title has few marks.

@@ -20,16 +20,16 @@ _Item = TypeVar("_Item")
 
 
 def right(table: NameTable, name: Name) -> list[Decision]:
-    return _verdict(table, replace(table.as_decision(name), status=CHECKED))
+    return with_the_rest_kept(table, [replace(table.as_decision(name), status=CHECKED)])
 
 
 def not_a_name(table: NameTable, name: Name) -> list[Decision]:
-    return _verdict(table, replace(table.as_decision(name), status=REJECTED))
+    return with_the_rest_kept(table, [replace(table.as_decision(name), status=REJECTED)])
 
 
 def unchecked(table: NameTable, name: Name) -> list[Decision]:
     """Take away the row's status, and keep all else."""
-    return _verdict(table, replace(table.as_decision(name), status=""))
+    return with_the_rest_kept(table, [replace(table.as_decision(name), status="")])
 
 
 def another_type(table: NameTable, name: Name, entity_type: str) -> list[Decision]:
@@ -45,19 +45,21 @@ def another_heading(table: NameTable, name: Name, heading: str) -> list[Decision
 def own_columns(table: NameTable, name: Name, columns: Mapping[str, str]) -> list[Decision]:
     """Set some of the user's own columns."""
     held = table.as_decision(name)
-    return _verdict(table, replace(held, columns={**held.columns, **columns}))
+    return with_the_rest_kept(table, [replace(held, columns={**held.columns, **columns})])
 
 
 def same_as(table: NameTable, name: Name, other: Name) -> list[Decision]:
     """Merge `name` into `other`, whose id, heading and type stay."""
     both = merged(table.as_decision(other), table.as_decision(name))
-    return _verdict(table, replace(both, status=CHECKED))
+    return with_the_rest_kept(table, [replace(both, status=CHECKED)])
 
 
 def not_same_as(table: NameTable, name: Name, other: Name) -> list[Decision]:
     """Turn down a suggestion."""
     held = table.as_decision(name)
-    return _verdict(table, replace(held, apart_from=_with(held.apart_from, [other.entity])))
+    return with_the_rest_kept(
+        table, [replace(held, apart_from=_with(held.apart_from, [other.entity]))]
+    )
 
 
 def other_edges(table: NameTable, name: Name, found: str, text: str) -> list[Decision]:
@@ -79,7 +81,9 @@ def other_edges(table: NameTable, name: Name, found: str, text: str) -> list[Dec
     elif found == name.name:
         held = replace(held, name=text)
     edges, spellings = _with(held.edges, [(found, text)]), _with(held.spellings, [text])
-    return _verdict(table, replace(held, status=CHECKED, edges=edges, spellings=spellings))
+    return with_the_rest_kept(
+        table, [replace(held, status=CHECKED, edges=edges, spellings=spellings)]
+    )
 
 
 def split(
@@ -137,7 +141,7 @@ def split(
 def not_a_name_here(table: NameTable, name: Name, places: Sequence[Place]) -> list[Decision]:
     """An exception: these mentions of `name` are no name."""
     held = _without(table.as_decision(name), places)
-    return _verdict(table, replace(held, not_names=_with(held.not_names, places)))
+    return with_the_rest_kept(table, [replace(held, not_names=_with(held.not_names, places))])
 
 
 def another_entity_here(
@@ -147,8 +151,8 @@ def another_entity_here(
     target = _without(table.as_decision(other), places)
     target = replace(target, mentions=_with(target.mentions, places))
     if other.entity == name.entity:
-        return _verdict(table, target)
-    return _verdict(table, target, _without(table.as_decision(name), places))
+        return with_the_rest_kept(table, [target])
+    return with_the_rest_kept(table, [target, _without(table.as_decision(name), places)])
 
 
 def missed_name(table: NameTable, text: str, entity_type: str) -> list[Decision]:
@@ -167,14 +171,10 @@ def _headed(table: NameTable, decision: Decision) -> list[Decision]:
     for row in table.names():
         is_another = row.entity != decision.entity and row.status != REJECTED
         if (row.name, row.type) == heading and is_another:
-            return _verdict(
-                table, replace(merged(table.as_decision(row), decision), status=CHECKED)
+            return with_the_rest_kept(
+                table, [replace(merged(table.as_decision(row), decision), status=CHECKED)]
             )
-    return _verdict(table, decision)
-
-
-def _verdict(table: NameTable, *decisions: Decision) -> list[Decision]:
-    return with_the_rest_kept(table, decisions)
+    return with_the_rest_kept(table, [decision])
 
 
 def _without(decision: Decision, places: Sequence[Place]) -> Decision:
