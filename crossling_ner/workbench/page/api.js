@@ -14,6 +14,19 @@ export class Refusal extends Error {
 }
 
 /**
+ * For `catch`, after a request that got no answer, or only the start of one.
+ * @returns {never}
+ */
+export function unanswered() {
+  throw new Refusal("the program behind this page did not answer", 0);
+}
+
+/** @param {unknown} error */
+export function isUnanswered(error) {
+  return error instanceof Refusal && error.status === 0;
+}
+
+/**
  * @param {string} method
  * @param {string} route what follows `api/`.
  * @param {object} [body] a file is sent as it is, and anything else as JSON.
@@ -21,17 +34,12 @@ export class Refusal extends Error {
  */
 export async function send(method, route, body) {
   const isFile = body instanceof Blob;
-  let response;
-  try {
-    response = await fetch(`api/${route}`, {
-      method,
-      headers: { "Content-Type": isFile ? "application/octet-stream" : "application/json" },
-      body: isFile ? body : JSON.stringify(body),
-    });
-  } catch {
-    throw new Refusal("the program behind this page did not answer", 0);
-  }
-  if (response.ok) return response.json();
+  const response = await fetch(`api/${route}`, {
+    method,
+    headers: { "Content-Type": isFile ? "application/octet-stream" : "application/json" },
+    body: isFile ? body : JSON.stringify(body),
+  }).catch(unanswered);
+  if (response.ok) return response.json().catch(unanswered);
   const answer = await response.json().catch(() => ({}));
   throw new Refusal(
     answer.error ?? "something went wrong; the terminal says more",

@@ -2,7 +2,7 @@
 
 import { explain, send } from "./api.js";
 import { box, button, counted, fill, make, quiet } from "./dom.js";
-import { refreshStatus, status, watchPart } from "./status.js";
+import { refreshStatus, status, untilAnswered, watchPart } from "./status.js";
 
 const WHAT_IT_IS =
   "It often finds more names, above all in a script without capitals, or with types of your own.";
@@ -70,7 +70,7 @@ export function carefulOffer(signal) {
   }
   if (isOpen() && !status.careful.error) {
     notice.hidden = false;
-    show();
+    untilAnswered(show, signal);
   }
   return notice;
 }

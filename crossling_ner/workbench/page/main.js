@@ -3,14 +3,22 @@
 import { activity } from "./activity.js";
 import { takeDrops } from "./adding/dropping.js";
 import { intakeChanges, intakes, isAddingFiles } from "./adding/intake.js";
-import { explain, Refusal } from "./api.js";
+import { explain, isUnanswered, Refusal } from "./api.js";
 import { fill, make } from "./dom.js";
 import { resultsScreen } from "./review/results.js";
 import { markScreen } from "./screens/mark.js";
 import { progressScreen } from "./screens/progress.js";
 import { searchScreen } from "./screens/search.js";
 import { startScreen } from "./screens/start.js";
-import { outOfTouch, refreshStatus, status, watchPart, watchStatus } from "./status.js";
+import {
+  loseTouch,
+  outOfTouch,
+  refreshStatus,
+  status,
+  watchPart,
+  watchStatus,
+  whenBack,
+} from "./status.js";
 
 /**
  * Each fills `main`, and stops listening when `signal` says that the user has left it.
@@ -29,7 +37,7 @@ const find = (/** @type {string} */ selector) =>
   /** @type {HTMLElement} */ (document.querySelector(selector));
 let leaving = new AbortController();
 
-function showScreen() {
+async function showScreen() {
   const [, asked, argument = ""] = location.hash.split("/");
   const wanted = Object.hasOwn(SCREENS, asked) ? asked : "mark";
   const name = status.settings.language ? wanted : "start";
@@ -41,8 +49,14 @@ function showScreen() {
   const main = make("main", { className: name });
   find("main").replaceWith(main);
   window.scrollTo(0, 0);
-  showTrouble(null);
-  SCREENS[name](main, leaving.signal, decodeURIComponent(argument));
+  showTrouble(outOfTouch);
+  const { signal } = leaving;
+  try {
+    await SCREENS[name](main, signal, decodeURIComponent(argument));
+  } catch (error) {
+    if (isUnanswered(error)) whenBack(showScreen, signal);
+    throw error;
+  }
 }
 
 /** @param {unknown} error */
@@ -53,7 +67,7 @@ function showTrouble(error) {
   const banner = find("#trouble");
   banner.hidden = !error;
   if (!error) return;
-  banner.textContent = error instanceof Refusal && error.status === 0 ? stopped : explain(error);
+  banner.textContent = isUnanswered(error) ? stopped : explain(error);
 }
 
 function showHeader() {
@@ -70,9 +84,14 @@ async function pause() {
   await new Promise((resume) => setTimeout(resume, REFRESH_MILLISECONDS));
 }
 
+// A refusal that no screen deals with ends here. Any other error is a fault of the page's own.
 window.addEventListener("unhandledrejection", (event) => {
-  showTrouble(event.reason);
-  if (event.reason instanceof Refusal) refreshStatus();
+  const { reason } = event;
+  showTrouble(reason);
+  if (!(reason instanceof Refusal)) return;
+  event.preventDefault();
+  if (isUnanswered(reason)) loseTouch(reason);
+  else refreshStatus();
 });
 watchPart(
   () => outOfTouch?.message ?? null,

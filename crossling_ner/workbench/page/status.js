@@ -1,24 +1,55 @@
 // The project's state, which every screen reads. It is asked for again every second or so.
 
-import { Refusal, send } from "./api.js";
+import { isUnanswered, Refusal, send } from "./api.js";
 
 const changes = new EventTarget();
 
 /** @type {Status} */
 export let status;
 
-/** @type {Refusal | null} Why the last request for it failed, if it did. */
+/** @type {Refusal | null} Why it may be out of date, until it is next refreshed. */
 export let outOfTouch = null;
 
 export async function refreshStatus() {
   try {
     status = await send("GET", "status");
-    outOfTouch = null;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    outOfTouch = error;
+    return loseTouch(error);
   }
+  const isBack = Boolean(outOfTouch);
+  outOfTouch = null;
   changes.dispatchEvent(new Event("change"));
+  if (isBack) changes.dispatchEvent(new Event("back"));
+}
+
+/** @param {Refusal} reason */
+export function loseTouch(reason) {
+  outOfTouch = reason;
+  changes.dispatchEvent(new Event("change"));
+}
+
+/**
+ * Call `listener` once, when the server answers again.
+ * @param {() => unknown} listener
+ * @param {AbortSignal} [signal] says that it is no longer wanted.
+ */
+export function whenBack(listener, signal) {
+  changes.addEventListener("back", listener, { once: true, signal });
+}
+
+/**
+ * Do `step` now. If the server does not answer it, do it again when the server is back.
+ * @param {() => unknown} step
+ * @param {AbortSignal} [signal] says that it is no longer wanted.
+ */
+export async function untilAnswered(step, signal) {
+  try {
+    await step();
+  } catch (error) {
+    if (isUnanswered(error)) whenBack(() => untilAnswered(step, signal), signal);
+    throw error;
+  }
 }
 
 /**
@@ -34,7 +65,7 @@ export function watchStatus(listener, signal) {
 /**
  * Call `listener` now and whenever `part` of the status has changed.
  * @param {() => unknown} part
- * @param {() => void} listener
+ * @param {() => unknown} listener
  * @param {AbortSignal} [signal]
  */
 export function watchPart(part, listener, signal) {
@@ -43,7 +74,7 @@ export function watchPart(part, listener, signal) {
     const now = JSON.stringify(part());
     if (now === last) return;
     last = now;
-    listener();
+    untilAnswered(listener, signal);
   }, signal);
 }
 

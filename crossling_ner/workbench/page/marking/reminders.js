@@ -2,7 +2,7 @@
 
 import { send } from "../api.js";
 import { box, button, counted, fill, make } from "../dom.js";
-import { status, watchStatus } from "../status.js";
+import { status, untilAnswered, watchStatus } from "../status.js";
 import { leftUnsaved } from "./unsent.js";
 
 /** @import { Desk } from "./desk.js" */
@@ -78,7 +78,7 @@ export function reminders(desk, signal) {
     const now = JSON.stringify([settings.types, counts, learning.state]);
     if (now === searchedAt || Date.now() < restUntil) return;
     searchedAt = now;
-    search();
+    untilAnswered(search, signal);
   }, signal);
   return { element, draw };
 }

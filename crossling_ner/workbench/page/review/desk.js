@@ -89,10 +89,9 @@ export function reviewDesk(body, signal, onStanding) {
   document.addEventListener("keydown", onKey, { signal });
 
   // The table is made at once, and again when a model has read everything.
-  let isFirst = true;
   const refresh = () => {
-    if (isFirst || status.learning.state === "idle") queue.refresh();
-    isFirst = false;
+    if (queue.standing && status.learning.state !== "idle") return;
+    return queue.refresh();
   };
   watchPart(() => [status.learning.state, status.learning.round], refresh, signal);
 }

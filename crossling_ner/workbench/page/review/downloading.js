@@ -1,7 +1,7 @@
 // A download that waits for a whole table, shows that it is at work, and can be tried again.
 
 import { isAddingFiles } from "../adding/intake.js";
-import { explain, Refusal } from "../api.js";
+import { explain, Refusal, unanswered } from "../api.js";
 import { box, button, fill, make, outOf100 } from "../dom.js";
 import { status, watchStatus } from "../status.js";
 
@@ -97,15 +97,12 @@ function end(file) {
  * @returns the name that it was saved under.
  */
 async function save(file, signal) {
-  const brokenOff = () => {
-    throw new Refusal("the program behind this page did not answer", 0);
-  };
-  const response = await fetch(`downloads/${file}`, { signal }).catch(brokenOff);
+  const response = await fetch(`downloads/${file}`, { signal }).catch(unanswered);
   if (!response.ok) {
     const { error } = await response.json().catch(() => ({}));
     throw new Refusal(error ?? "something went wrong; the terminal says more", response.status);
   }
-  const href = URL.createObjectURL(await response.blob().catch(brokenOff));
+  const href = URL.createObjectURL(await response.blob().catch(unanswered));
   const name = response.headers.get("Content-Disposition")?.split('"')[1] ?? file;
   make("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), REVOKE_MILLISECONDS);
