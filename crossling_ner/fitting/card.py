@@ -16,6 +16,7 @@ from crossling_ner.runtime.mixture import careful_half, is_careful, mixture_of
 from crossling_ner.runtime.model_file import needs_vocabulary
 from crossling_ner.runtime.opening import open_model
 from crossling_ner.runtime.stored import StoredModel
+from crossling_ner.runtime.type_classifier import TypeClassifier
 from crossling_ner.runtime.vocabulary import words_of
 from crossling_ner.vectors.pretrained import DEFAULT_MODEL
 
@@ -42,6 +43,8 @@ def _recipe(model: StoredModel) -> Iterator[str]:
         half, share = careful_half(model), mixture_of(model).careful_share
         yield f"with {share:.0%} of the say, a careful half: {describe_parts(half.config)}"
         yield f"which needs the transformer's layers {settings_in(half)[0]} on the machine"
+        if TypeClassifier.within(half):
+            yield "and a linear classifier of types"
 
 
 def _has_xlm_r(training: Training) -> bool:

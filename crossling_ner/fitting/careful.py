@@ -3,6 +3,8 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
 
 from crossling_ner.corpus.datasets import Dataset, tokens_by_language
 from crossling_ner.corpus.source import shuffled_positions
@@ -14,11 +16,20 @@ from crossling_ner.fitting.request import FitJob
 from crossling_ner.fitting.resources import Resources
 from crossling_ner.fitting.trained import Inputs, Trained
 from crossling_ner.fitting.untagged import FromText
+from crossling_ner.learning.classifying_types import fit_type_classifier, helps, mended_and_spoiled
 from crossling_ner.learning.weighing import best_share, losses_by_share
 from crossling_ner.runtime.cascade import Halves
 from crossling_ner.runtime.embedders.frozen_transformer import states_read_by
-from crossling_ner.runtime.mixture import UNWEIGHED, Mixture, is_careful, joined, mixture_of
+from crossling_ner.runtime.mixture import (
+    UNWEIGHED,
+    Mixture,
+    careful_half,
+    is_careful,
+    joined,
+    mixture_of,
+)
 from crossling_ner.runtime.recipe import Recipe
+from crossling_ner.runtime.type_classifier import TypeClassifier
 
 logger = logging.getLogger(__name__)
 
@@ -32,6 +43,12 @@ _FEWEST_ENTITIES_TO_WEIGH = 30
 _MOST_SENTENCES_TO_WEIGH = 600
 _EPOCHS_OF_A_FOLD = 2
 _DOUBT_OF_A_STUDENT = 0.04  # whoever distils wants speed, and on dev this costs about a point
+
+
+class _Weighing(NamedTuple):
+    mixture: Mixture
+    classifies_types: bool = False
+    """Whether the model should have a `TypeClassifier`."""
 
 
 def train_carefully(
@@ -52,12 +69,12 @@ def train_carefully(
         dev=None,
         text=FromText(inputs.text.usage),
     )
-    examples = examples_of(tagged.train)
-    states_read_by(resources.careful_start).keep(
+    examples, states = list(examples_of(tagged.train)), states_read_by(resources.careful_start)
+    states.keep(
         (example.tokens for example in examples),
         lambda done, total: progress(Progress(f"{stage}: reading", done, total)),
     )
-    mixture = training.mixture(tagged)
+    mixture, classifies_types = training.weighed(tagged)
     if inputs.model_labelled:
         mixture = _with_doubt(mixture, _DOUBT_OF_A_STUDENT)
     quick = train_from_base(job, resources, inputs, recipe, stage, progress)
@@ -67,7 +84,13 @@ def train_carefully(
     logger.info("%s: the transformer gets %.0f%% of the say", stage, 100 * mixture.careful_share)
     careful = training.careful_half(tagged)
     history = {**quick.history, "careful_half": careful.history}
-    return Trained(joined(quick.model, careful.model, mixture), history)
+    half = careful.model
+    own = [example for example in examples if example.language == job.language]
+    if classifies_types and (
+        classifier := fit_type_classifier(own, states, TypeClassifier.within(half))
+    ):
+        half = classifier.added_to(half)
+    return Trained(joined(quick.model, half, mixture), history)
 
 
 def _with_doubt(mixture: Mixture, most: float) -> Mixture:
@@ -95,27 +118,34 @@ class _HalfTraining:
         stage, recipe = f"{self.stage}: careful half", replace(recipe, repeats=repeats)
         return train_from_base(self.job, resources, inputs, recipe, stage, self.progress)
 
-    def mixture(self, inputs: Inputs) -> Mixture:
+    def weighed(self, inputs: Inputs) -> _Weighing:
         """Both halves learn briefly from some of the target's sentences, and meet the others."""
         earlier = self.resources.earlier
         if earlier and is_careful(earlier.stored):  # which may have learned from these sentences
-            return mixture_of(earlier.stored)
+            classifier = TypeClassifier.within(careful_half(earlier.stored))
+            is_of_the_target = bool(classifier and classifier.language == self.job.language)
+            return _Weighing(mixture_of(earlier.stored), is_of_the_target)
         own = [dataset for dataset in inputs.train if dataset.language == self.job.language]
         sentences = [sentence for dataset in own for sentence in dataset.sentences]
         if (
             len(sentences) < _FOLDS
             or sum(len(s.spans) for s in sentences) < _FEWEST_ENTITIES_TO_WEIGH
         ):
-            return UNWEIGHED
+            return _Weighing(UNWEIGHED)
         folds = [
             fold[: _MOST_SENTENCES_TO_WEIGH // _FOLDS]
             for fold in fold_positions(sentences, _FOLDS, self.job.seed)
         ]
-        losses = []
-        for number, (seen, held_out) in enumerate([folds, folds[::-1]]):
-            halves = self._briefly_trained(inputs._replace(train=_at(own, seen)), number)
-            losses.append(losses_by_share(halves, list(examples_of(_at(own, held_out)))))
-        return _with_doubt(Mixture(best_share(losses)), UNWEIGHED.least_doubt)
+        parts = [_at(own, fold) for fold in folds]
+        seen = [list(examples_of(part)) for part in parts]
+        held_out = seen[::-1]
+        halves = [self._briefly_trained(inputs._replace(train=p), n) for n, p in enumerate(parts)]
+        share = best_share(map(losses_by_share, halves, held_out))
+        changes = map(partial(mended_and_spoiled, share=share), halves, seen, held_out)
+        return _Weighing(
+            _with_doubt(Mixture(share), UNWEIGHED.least_doubt),
+            helps(changes, share_tried=sum(map(len, folds)) / len(sentences)),
+        )
 
     def _briefly_trained(self, inputs: Inputs, fold: int) -> Halves:
         usual = self._plan(inputs)

@@ -1,5 +1,6 @@
 """From a lattice to entities and their probabilities, for training and tagging alike."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -106,6 +107,20 @@ class Search:
             for sentence, chance in zip(sentences.tolist(), chances.tolist(), strict=True):
                 found[sentence].confidences.append(chance)
         return found
+
+    def chances_of_types(
+        self, lattice: Lattice, spans: Sequence[Sequence[Span]], types: Sequence[str]
+    ) -> Weights:
+        """
+        The probability that each of the sentences' `spans`, one or more in all, is an entity of
+        each of the `types`. shape: (spans, types)
+        """
+        pairs = zip(lattice.packing.starts, spans, strict=True)
+        starts, ends = np.array([(at + s.start, at + s.end) for at, own in pairs for s in own]).T
+        marginals, continues = Marginals(lattice), self._continues.astype(float)
+        is_of_type = np.equal.outer(types, self._type_names[self._type_of_state])
+        chances = [marginals.of_spans(starts, ends, own[:, None], continues) for own in is_of_type]
+        return np.transpose(chances)
 
     def doubts(self, lattice: Lattice, language: str) -> list[Weights]:
         """For each token of each sentence, the probability that its likeliest tag is wrong."""

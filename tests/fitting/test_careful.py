@@ -75,7 +75,7 @@ def test_a_machine_without_the_layers_is_told_how_to_get_them(folder, monkeypatc
 def test_with_no_say_for_the_transformer_it_is_the_quick_model(
     tiny_careful, folder, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(careful._HalfTraining, "mixture", lambda *_: Mixture(0))
+    monkeypatch.setattr(careful._HalfTraining, "weighed", lambda *_: careful._Weighing(Mixture(0)))
     unhelped = open_model(fit(tmp_path / "unhelped", tagged(12)).model)
     quick = open_model(fit(tmp_path / "quick", tagged(12), base="open").model)
     assert not is_careful(unhelped)
