@@ -1,6 +1,6 @@
 """
 Trains the bundled careful half. It reads the corpora that tools/make_bases.py does, and downloads
-XLM-R. docs/models.md describes it.
+XLM-R. It takes about an hour of one core, and docs/models.md describes it.
 
     ./run python tools/make_careful_half.py OUT.xner
 """
@@ -50,11 +50,11 @@ TRANSFORMER = Published(
 )
 EMBEDDER = {"checksum": XLM_R, "layers": list(LAYERS), "size": 256, "dropout": 0.1}
 SETTINGS = {"dropout": 0.25, "output_dropout": 0.15, "caseless_rate": 0.25, "loss_per": "token"}
-EPOCHS, BATCH_TOKENS = 6, 400
+EPOCHS = 10
 DROPOUT_IN_FIT = 0.3
 
 # The transformer is slow, so each corpus gives few words, and mostly sentences with a name.
-WORDS, WORDS_WITH_DATES, WORDS_WITH_MANY_TYPES, WORDS_MODEL_LABELLED = 4500, 7000, 20_000, 2500
+WORDS, WORDS_WITH_DATES, WORDS_WITH_MANY_TYPES, WORDS_MODEL_LABELLED = 13_500, 21_000, 60_000, 7500
 MANY_TYPES = ("eng_wnut17", "fin_turku", "kaz_kaznerdfine", "ron_ronec", "tur_wikiner")
 SHARE_OF_NAMELESS = 0.35
 LANGUAGES_LEFT_OUT = ("ara", "deu", "heb", "nep")  # which the docs score
@@ -103,7 +103,7 @@ def trained_on(datasets: list[Dataset]) -> StoredModel:
         languages=list(types), types=types, tag_scheme="iobes", settings=SETTINGS, thinning_rate=0.5
     )
     start = fitted_out(untrained, outfit, examples, seed=1)
-    training = Pretraining(start, examples, (), EPOCHS, seed=1, batch_tokens=BATCH_TOKENS)
+    training = Pretraining(start, examples, (), EPOCHS, seed=1)
     for epoch in range(EPOCHS):
         print(f"epoch {epoch + 1}: loss {training.run_epoch(epoch, lambda _: None):.3f}")
     model = for_any_language(training.model, GIVEN_TYPES)

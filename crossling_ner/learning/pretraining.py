@@ -32,7 +32,6 @@ class Pretraining:
         model_labelled: The languages whose labels are a model's, and so count for less.
         epochs: How many there will be.
         seed: Of all that is drawn.
-        batch_tokens: The mean size of a batch.
     """
 
     def __init__(
@@ -42,13 +41,12 @@ class Pretraining:
         model_labelled: Collection[str],
         epochs: int,
         seed: int,
-        batch_tokens: int = BATCH_TOKENS,
     ) -> None:
         self._groups = by_language(examples)
         self._sizes = {k: sum(len(e.tokens) for e in own) for k, own in self._groups.items()}
         self._model_labelled = model_labelled
-        self._epochs, self._seed, self._batch_tokens = epochs, seed, batch_tokens
-        self.batches = min(_MOST_BATCHES, 1 + sum(self._sizes.values()) // batch_tokens)
+        self._epochs, self._seed = epochs, seed
+        self.batches = min(_MOST_BATCHES, 1 + sum(self._sizes.values()) // BATCH_TOKENS)
         """In an epoch."""
         weights = {key: weight.astype(np.float32) for key, weight in start.weights.items()}
         self.model = start.changed(weights=weights)
@@ -64,9 +62,7 @@ class Pretraining:
     def run_epoch(self, number: int, on_batch: Callable[[int], object]) -> float:
         """Do the epoch of this `number`, from 0, and return its loss. `on_batch` gets a count."""
         random = np.random.default_rng([self._seed, number])
-        batches = single_language_batches(
-            self._groups, self._chances(number), self._batch_tokens, random
-        )
+        batches = single_language_batches(self._groups, self._chances(number), BATCH_TOKENS, random)
         total, warm_up, losses = self.batches * self._epochs, 1 + self.batches // 6, []
         with threadpool_limits(1, user_api="blas"):
             for done in range(number * self.batches, (number + 1) * self.batches):
