@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from crossling_ner.corpus import Sentence
 from crossling_ner.corpus.sentence import NO_NAME
 from crossling_ner.learning.examples import Example
+from crossling_ner.learning.weighing import batches_to_tag
 from crossling_ner.runtime.cascade import Halves
 from crossling_ner.runtime.packing import Floats
 from crossling_ner.runtime.transformer.states import WordStates
@@ -17,7 +17,6 @@ _PENALTY = 0.7
 _BALANCE = 0.8  # at 1, a rare type's names would together weigh as much as a common type's
 _LEAST_SPREAD = 0.001
 _MOST_NAMES = 4000  # the time grows with the cube of this
-_SENTENCES_AT_A_TIME = 128
 
 
 def fit_type_classifier(
@@ -56,10 +55,10 @@ def fit_type_classifier(
             weight=np.zeros((stacked[0].size, len(types)), np.float32),
             bias=importance @ wanted / len(views),
         )
-    # There are fewer names than features, so the weights are found as a sum of the names' rows.
+    # Names are usually fewer than features, so the weights are found as a sum of the names' rows.
     features = start.features(views)
     likenesses = features @ features.T + np.diag(_PENALTY / importance)
-    amounts = np.linalg.solve(likenesses, wanted - start.scores(views))
+    amounts = np.linalg.solve(likenesses, wanted - (features @ start.weight + start.bias))
     return start._replace(weight=start.weight + features.T @ amounts)
 
 
@@ -77,9 +76,8 @@ def mended_and_spoiled(
     """
     classifier = fit_type_classifier(seen, halves.states)
     mended = spoiled = 0
-    for start in range(0, len(held_out), _SENTENCES_AT_A_TIME):
-        batch = held_out[start : start + _SENTENCES_AT_A_TIME]
-        sentences, language = [Sentence(example.tokens) for example in batch], batch[0].language
+    for batch, sentences in batches_to_tag(held_out):
+        language = batch[0].language
         without, with_it = (halves.find(sentences, language, share, c) for c in (None, classifier))
         for example, before, after in zip(batch, without, with_it, strict=True):
             was_right, is_right = (set(each.spans) & set(example.spans) for each in (before, after))

@@ -1,6 +1,6 @@
 """How much say a careful model's two halves get, by sentences that neither has learned from."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -17,12 +17,19 @@ _SENTENCES_AT_A_TIME = 128
 _PULL_TOWARDS_EVEN = 1 / 3  # since brief training on few sentences overstates the difference
 
 
+def batches_to_tag(
+    examples: Sequence[Example],
+) -> Iterator[tuple[Sequence[Example], list[Sentence]]]:
+    """Some of the `examples` at a time, and their sentences without the marks."""
+    for start in range(0, len(examples), _SENTENCES_AT_A_TIME):
+        batch = examples[start : start + _SENTENCES_AT_A_TIME]
+        yield batch, [Sentence(example.tokens) for example in batch]
+
+
 def losses_by_share(halves: Halves, held_out: Sequence[Example]) -> Weights:
     """For each of `SHARES`, how badly the mixture does on sentences of one language."""
     losses = np.zeros(len(SHARES))
-    for start in range(0, len(held_out), _SENTENCES_AT_A_TIME):
-        batch = held_out[start : start + _SENTENCES_AT_A_TIME]
-        sentences = [Sentence(example.tokens) for example in batch]
+    for batch, sentences in batches_to_tag(held_out):
         search, quick, careful = halves.lattices(sentences, batch[0].language)
         is_right = allowed_tags(batch, search.tags).T
         for number, share in enumerate(SHARES):
